@@ -1,0 +1,32 @@
+//! Builds, tests, measures and packages fetch-guard. Each command is a module.
+
+mod artifacts;
+mod install;
+mod lab;
+mod needs;
+mod paths;
+mod run;
+mod shell;
+mod test;
+
+use clap::Parser;
+
+/// Builds, tests, measures and packages fetch-guard
+#[derive(Parser)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask")]
+enum Task {
+    /// Build fetch-guard, gain privilege and run it
+    Run(run::Args),
+    /// Install what is missing, then run the unit, black-box and kernel tests
+    Test(test::Args),
+    /// Run a command in the sealed lab
+    Lab(lab::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Run(args) => run::run(args),
+        Task::Test(args) => test::run(args),
+        Task::Lab(args) => lab::run(args),
+    }
+}
