@@ -8,6 +8,7 @@ mod paths;
 mod run;
 mod shell;
 mod test;
+mod vm;
 
 use clap::Parser;
 
@@ -21,6 +22,8 @@ enum Task {
     Test(test::Args),
     /// Run a command in the sealed lab
     Lab(lab::Args),
+    /// Run a command in the lab, inside a virtual machine with no network device
+    Vm(vm::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -28,5 +31,6 @@ fn main() -> anyhow::Result<()> {
         Task::Run(args) => run::run(args),
         Task::Test(args) => test::run(args),
         Task::Lab(args) => lab::run(args),
+        Task::Vm(args) => vm::run(args),
     }
 }
