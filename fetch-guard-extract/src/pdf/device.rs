@@ -1,0 +1,362 @@
+//! The first reader: collects what hayro draws on a page.
+
+use std::ops::Range;
+
+use hayro_interpret::font::{Glyph, GlyphRun, PositionedGlyph};
+use hayro_interpret::hayro_cmap::{BfString, WritingMode};
+use hayro_interpret::hayro_syntax::object::{self, Dict};
+use hayro_interpret::kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape, Vec2};
+use hayro_interpret::{
+    BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, Paint, SoftMask,
+};
+
+use super::Tally;
+use super::canvas::{Canvas, Ink, Mark};
+use super::fonts::Fonts;
+use super::page::{Direction, Page, Rule};
+
+/// Glyph outlines and advances are in thousandths of the font's size.
+const EM: f64 = 1000.0;
+/// No one can read text under this share of the page's shorter side: a point on A4 paper.
+const SMALLEST_TEXT: f64 = 1.0 / 600.0;
+const FAINTEST: f32 = 0.02;
+/// A filled rectangle no thicker than this is a line.
+const RULE_THICKNESS: f64 = 3.0;
+
+/// What encloses the current drawing.
+#[derive(Clone, Copy)]
+struct Scope {
+    clip: Rect,
+    opacity: f32,
+    /// Paint lands as it is, with no mask, blend or irregular clip.
+    plain: bool,
+}
+
+struct Run {
+    glyphs: Range<usize>,
+    /// Inside its first, middle and last glyph.
+    probes: [Point; 3],
+    ink: Ink,
+    depth: u32,
+    /// Too small, or clipped away.
+    lost: bool,
+}
+
+pub(super) struct Collector<'f> {
+    page: Page,
+    fonts: &'f mut Fonts,
+    tally: &'f mut Tally,
+    canvas: Canvas,
+    runs: Vec<Run>,
+    scope: Scope,
+    outer: Vec<Scope>,
+    smallest: f64,
+    /// For each open marked section, its first glyph and the text that it claims to show.
+    marked: Vec<(usize, Option<String>)>,
+}
+
+impl<'f> Collector<'f> {
+    pub fn new(bounds: Rect, fonts: &'f mut Fonts, tally: &'f mut Tally) -> Self {
+        Self {
+            page: Page::default(),
+            fonts,
+            tally,
+            canvas: Canvas::new(bounds),
+            runs: Vec::new(),
+            scope: Scope {
+                clip: bounds,
+                opacity: 1.0,
+                plain: true,
+            },
+            outer: Vec::new(),
+            smallest: (bounds.size().min_side() * SMALLEST_TEXT).min(1.0),
+            marked: Vec::new(),
+        }
+    }
+
+    /// The page without the text that no one can see.
+    pub fn finish(mut self) -> Page {
+        let mut kept = 0;
+        for run in self.runs {
+            let shows = |&point| self.canvas.shows(point, run.ink, run.depth);
+            if !run.lost && run.probes.iter().any(shows) {
+                self.page.glyphs.copy_within(run.glyphs.clone(), kept);
+                kept += run.glyphs.len();
+            } else {
+                let glyphs = self.page.glyphs[run.glyphs].iter();
+                self.tally.hidden += glyphs.filter(|glyph| !glyph.ch.is_whitespace()).count();
+            }
+        }
+        self.page.glyphs.truncate(kept);
+        self.page
+    }
+
+    fn ink(&self, props: &DrawProps<'_>) -> Ink {
+        let Paint::Color(colour) = &props.paint else {
+            return Ink::Other;
+        };
+        let [red, green, blue, alpha] = colour.to_rgba().to_rgba8();
+        if f32::from(alpha) / 255.0 * self.scope.opacity < FAINTEST {
+            Ink::None
+        } else if props.blend_mode == BlendMode::Normal {
+            Ink::Colour([red, green, blue])
+        } else {
+            Ink::Other
+        }
+    }
+
+    fn add_glyphs(&mut self, run: &GlyphRun<'_, '_>, to_page: Affine) -> f64 {
+        let glyphs = run.glyphs();
+        let (right, up) = axes(to_page * glyphs[0].transform());
+        let vertical = run.writing_mode() == WritingMode::Vertical;
+        let direction = Direction::of(if vertical { -up } else { right });
+        let mut size = up.length() * EM;
+        let mut scale = right.length();
+        let font = match &*glyphs[0] {
+            Glyph::Outline(outline) => Some(self.fonts.index_of(outline)),
+            Glyph::Type3(_) => None,
+        };
+        if let Some(font) = font.map(|index| self.fonts.get_mut(index)) {
+            let stretch = |glyph: &PositionedGlyph<'_>| axes(glyph.transform()).0.length_squared();
+            let first = stretch(&glyphs[0]);
+            font.stretched |= glyphs
+                .iter()
+                .any(|g| (stretch(g) - first).abs() > 0.06 * first);
+            if font.stretched {
+                scale = up.length();
+            }
+        } else {
+            // A Type 3 font has units of its own. Letters are about half as wide as they are tall.
+            let mean = glyphs.iter().map(advance).sum::<f64>() / glyphs.len() as f64;
+            if mean > 0.0 && !(150.0..1500.0).contains(&mean) {
+                size = 2.0 * mean * scale;
+            }
+        }
+        for glyph in glyphs {
+            let advance = advance(glyph);
+            let width = if vertical { size } else { advance * scale };
+            let origin = to_page * glyph.transform().translation().to_point();
+            let mut place = direction.place(origin, width, size, font);
+            match (glyph.as_unicode(), &**glyph, font) {
+                (Some(BfString::String(text)), ..) => self.page.push_text(place, &text),
+                (named, drawn, font) => {
+                    let mut outline = match (drawn, font) {
+                        (Glyph::Outline(outline), Some(font)) => {
+                            Some((outline, self.fonts.get_mut(font)))
+                        }
+                        _ => None,
+                    };
+                    place.ch = match (named, &mut outline) {
+                        (Some(BfString::Char(ch)), _) => Some(ch),
+                        (_, Some((outline, font))) => font.character(outline),
+                        // Bitmap fonts from TeX keep their letters at the usual codes.
+                        (_, None) => tex_character(glyph.char_code()),
+                    }
+                    .unwrap_or(char::REPLACEMENT_CHARACTER);
+                    if let Some((outline, font)) = outline {
+                        font.observe(place.ch, advance as f32, outline);
+                    }
+                    self.page.push(place);
+                }
+            }
+        }
+        size
+    }
+
+    fn add_rule(&mut self, line: Rect) {
+        let (centre, clip) = (line.center(), self.scope.clip);
+        let rule = |at: f64, from: f64, to: f64| Rule {
+            at: at as f32,
+            from: from as f32,
+            to: to as f32,
+        };
+        if line.size().min_side() > RULE_THICKNESS || !line.overlaps(clip) {
+            return;
+        }
+        if line.width() > RULE_THICKNESS {
+            self.page.horizontals.push(rule(centre.y, line.x0, line.x1));
+        } else if line.height() > RULE_THICKNESS {
+            self.page.verticals.push(rule(centre.x, line.y0, line.y1));
+        }
+    }
+
+    fn paint(&mut self, area: Rect, mark: Mark) {
+        let area = area.intersect(self.scope.clip);
+        if area.size().min_side() > self.smallest {
+            self.canvas.paint(area, mark);
+        }
+    }
+
+    fn leave_scope(&mut self) {
+        self.scope = self.outer.pop().unwrap_or(self.scope);
+    }
+}
+
+impl<'a> Device<'a> for Collector<'_> {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
+        let glyphs = run.glyphs();
+        if glyphs.is_empty() {
+            return;
+        }
+        let start = self.page.glyphs.len();
+        let size = self.add_glyphs(run, props.transform);
+        let probes = [0, glyphs.len() / 2, glyphs.len() - 1].map(|index| {
+            let glyph = &glyphs[index];
+            props.transform * (glyph.transform() * Point::new(advance(glyph) / 2.0, 0.3 * EM))
+        });
+        let ink = match (mode, &*glyphs[0]) {
+            (DrawMode::Invisible, _) => Ink::None,
+            // Its glyphs may choose their own colours.
+            (_, Glyph::Type3(_)) => Ink::Other,
+            _ => self.ink(&props),
+        };
+        if ink == Ink::None {
+            // A recognised text's font says nothing about the print.
+            self.page.glyphs[start..]
+                .iter_mut()
+                .for_each(|glyph| glyph.font = None);
+        }
+        let extent = Rect::from_points(probes[0], probes[2]).inflate(size / 3.0, size / 3.0);
+        let clip = self.scope.clip;
+        self.runs.push(Run {
+            glyphs: start..self.page.glyphs.len(),
+            probes,
+            ink,
+            depth: self.canvas.depth(),
+            lost: size < self.smallest || clip.is_zero_area() || !extent.overlaps(clip),
+        });
+    }
+
+    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
+        let ink = self.ink(&props);
+        if ink == Ink::None {
+            return;
+        }
+        let area = props.transform.transform_rect_bbox(path.control_box());
+        if let DrawMode::Stroke(stroke) | DrawMode::FillAndStroke(_, stroke) = mode {
+            for segment in path.segments() {
+                if let PathSeg::Line(line) = segment {
+                    self.add_rule((props.transform * line).bounding_box());
+                }
+            }
+            let reach = f64::from(stroke.line_width) * axes(props.transform).0.length() / 2.0;
+            if reach > RULE_THICKNESS {
+                self.paint(area.inflate(reach, reach), Mark::Picture);
+            }
+        }
+        if let DrawMode::Fill(_) | DrawMode::FillAndStroke(..) = mode {
+            self.add_rule(area);
+            let opaque = matches!(&props.paint, Paint::Color(c) if c.to_rgba().components()[3] == 1.0)
+                && self.scope.plain
+                && props.soft_mask.is_none();
+            let mark = match ink {
+                Ink::Colour(colour) if opaque && fills(path, props.transform, area) => {
+                    Mark::Solid(colour)
+                }
+                _ => Mark::Picture,
+            };
+            self.paint(area, mark);
+        }
+    }
+
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
+        self.tally.images += 1;
+        let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
+        self.paint(props.transform.transform_rect_bbox(pixels), Mark::Picture);
+    }
+
+    fn push_clip_path(&mut self, clip: &ClipPath) {
+        self.outer.push(self.scope);
+        let area = clip.path.control_box();
+        self.scope.clip = self.scope.clip.intersect(area);
+        self.scope.plain &= fills(&clip.path, Affine::IDENTITY, area);
+    }
+
+    fn push_transparency_group(
+        &mut self,
+        opacity: f32,
+        mask: Option<SoftMask<'a>>,
+        blend: BlendMode,
+        _: bool,
+        _: bool,
+    ) {
+        self.outer.push(self.scope);
+        self.scope.opacity *= opacity;
+        self.scope.plain &= opacity == 1.0 && mask.is_none() && blend == BlendMode::Normal;
+    }
+
+    fn pop_clip(&mut self) {
+        self.leave_scope();
+    }
+
+    fn pop_transparency_group(&mut self) {
+        self.leave_scope();
+    }
+
+    fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
+        let actual = properties.and_then(|dict| dict.get::<object::String<'_>>(b"ActualText"));
+        let actual = actual.and_then(|text| super::text_string(text.as_bytes()));
+        self.marked.push((self.runs.len(), actual));
+    }
+
+    /// Ligatures and the clusters of Indic scripts say what they stand for in `ActualText`. A long
+    /// one is ignored: it would be a place to hide text.
+    fn end_marked_content(&mut self) {
+        let Some((first_run, Some(actual))) = self.marked.pop() else {
+            return;
+        };
+        let Some(start) = self.runs.get(first_run).map(|run| run.glyphs.start) else {
+            return;
+        };
+        let drawn = &self.page.glyphs[start..];
+        let (Some(&first), Some(last)) = (drawn.first(), drawn.last()) else {
+            return;
+        };
+        if drawn.len() > 8
+            || !(1..=8).contains(&actual.chars().count())
+            || (last.y - first.y).abs() > first.size / 2.0
+        {
+            return;
+        }
+        let x = drawn.iter().map(|glyph| glyph.x).fold(first.x, f32::min);
+        let width = drawn.iter().map(|glyph| glyph.end()).fold(x, f32::max) - x;
+        self.page.glyphs.truncate(start);
+        self.page
+            .push_text(super::page::Glyph { x, width, ..first }, &actual);
+        self.runs.truncate(first_run + 1);
+        self.runs[first_run].glyphs.end = self.page.glyphs.len();
+    }
+}
+
+fn axes(transform: Affine) -> (Vec2, Vec2) {
+    let [a, b, c, d, ..] = transform.as_coeffs();
+    (Vec2::new(a, b), Vec2::new(c, d))
+}
+
+fn advance(glyph: &PositionedGlyph<'_>) -> f64 {
+    let advance = match &**glyph {
+        Glyph::Outline(outline) => outline.advance_width(),
+        Glyph::Type3(drawn) => drawn.advance_width(),
+    };
+    advance.map_or(EM / 2.0, f64::from)
+}
+
+fn tex_character(code: u32) -> Option<char> {
+    match code {
+        11 | 27 => Some('ﬀ'),
+        12 | 28 => Some('ﬁ'),
+        13 | 29 => Some('ﬂ'),
+        14 | 30 => Some('ﬃ'),
+        15 | 31 => Some('ﬄ'),
+        32..127 | 192..256 => char::from_u32(code),
+        _ => None,
+    }
+}
+
+/// Whether a path is the whole of its bounding box.
+fn fills(path: &BezPath, transform: Affine, area: Rect) -> bool {
+    let straight = |element: &PathEl| !matches!(element, PathEl::QuadTo(..) | PathEl::CurveTo(..));
+    path.elements().len() <= 6
+        && path.elements().iter().all(straight)
+        && (path.area() * transform.determinant()).abs() > 0.99 * area.area()
+}

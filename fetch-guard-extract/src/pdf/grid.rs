@@ -1,0 +1,185 @@
+//! Finds the tables that are drawn with ruled lines.
+
+use std::collections::BTreeMap;
+
+use super::layout::{self, Block, Body, Bounds, Line};
+use super::page::Rule;
+use super::spans::Span;
+
+/// Lines this close, in points, touch.
+const TOUCH: f32 = 2.5;
+/// A page with more lines each way is a drawing.
+const MAX_RULES: usize = 400;
+/// A cell with more is a frame around part of the page.
+const MAX_CELL_LINES: usize = 30;
+
+/// Joins the strokes that make up one line, and sorts the lines.
+pub(super) fn join_rules(mut strokes: Vec<Rule>) -> Vec<Rule> {
+    strokes.sort_by(|a, b| a.at.total_cmp(&b.at));
+    let mut rules: Vec<Rule> = Vec::new();
+    for level in strokes.chunk_by_mut(|a, b| b.at - a.at < TOUCH) {
+        let (at, first) = (level[0].at, rules.len());
+        level.sort_by(|a, b| a.from.total_cmp(&b.from));
+        for stroke in level {
+            match rules[first..].last_mut() {
+                Some(rule) if stroke.from < rule.to + TOUCH => rule.to = rule.to.max(stroke.to),
+                _ => rules.push(Rule { at, ..*stroke }),
+            }
+        }
+    }
+    if rules.len() > MAX_RULES {
+        rules.clear();
+    }
+    rules
+}
+
+/// Moves the spans that lie in ruled tables out of `spans`.
+pub(super) fn take_tables(
+    spans: &mut Vec<Span>,
+    horizontals: &[Rule],
+    verticals: &[Rule],
+    rtl: bool,
+) -> Vec<Block> {
+    let (mut horizontals, mut verticals) = (horizontals.to_vec(), verticals.to_vec());
+    let mut tables = Vec::new();
+    while let Some(seed) = verticals.pop() {
+        let grid = Grid::grow(seed, &mut horizontals, &mut verticals);
+        if let Some(table) = grid.table(spans, rtl) {
+            spans.retain(|span| grid.cell(span).is_none());
+            tables.push(table);
+        }
+    }
+    tables
+}
+
+struct Grid {
+    rows: Axis,
+    columns: Axis,
+}
+
+/// The lines that run one way, and the edges that they make.
+struct Axis {
+    rules: Vec<Rule>,
+    edges: Vec<f32>,
+}
+
+impl Axis {
+    fn new(mut rules: Vec<Rule>, crossing: &[Rule]) -> Self {
+        rules.sort_by(|a, b| a.at.total_cmp(&b.at));
+        // Many tables have no outer frame.
+        let mut edges: Vec<f32> = rules.iter().map(|rule| rule.at).collect();
+        edges.extend(crossing.iter().map(|rule| rule.from).reduce(f32::min));
+        edges.extend(crossing.iter().map(|rule| rule.to).reduce(f32::max));
+        edges.sort_by(f32::total_cmp);
+        edges.dedup_by(|b, a| *b - *a < TOUCH);
+        Self { rules, edges }
+    }
+
+    /// The row or column at `at`. A merged cell belongs to the first that it covers.
+    fn index(&self, at: f32, across: f32) -> Option<usize> {
+        if !(*self.edges.first()?..*self.edges.last()?).contains(&at) {
+            return None;
+        }
+        let before = &self.rules[..self.rules.partition_point(|rule| rule.at <= at)];
+        let edge = before
+            .iter()
+            .rfind(|rule| (rule.from..rule.to).contains(&across));
+        Some(edge.map_or(0, |rule| {
+            self.edges.partition_point(|&edge| edge <= rule.at) - 1
+        }))
+    }
+}
+
+impl Grid {
+    /// Takes every line that is connected to `seed`.
+    fn grow(seed: Rule, horizontals: &mut Vec<Rule>, verticals: &mut Vec<Rule>) -> Self {
+        let reaches = |a: Rule, b: Rule| (a.from - TOUCH..a.to + TOUCH).contains(&b.at);
+        let (mut across, mut down) = (Vec::new(), vec![seed]);
+        let (mut across_done, mut down_done) = (0, 0);
+        while down_done < down.len() {
+            for &rule in &down[down_done..] {
+                across
+                    .extend(horizontals.extract_if(.., |h| reaches(rule, *h) && reaches(*h, rule)));
+            }
+            down_done = down.len();
+            for &rule in &across[across_done..] {
+                down.extend(verticals.extract_if(.., |v| reaches(rule, *v) && reaches(*v, rule)));
+            }
+            across_done = across.len();
+        }
+        Self {
+            rows: Axis::new(across.clone(), &down),
+            columns: Axis::new(down, &across),
+        }
+    }
+
+    fn cell(&self, span: &Span) -> Option<(usize, usize)> {
+        let (x, y) = (span.x0.midpoint(span.x1), span.y - 0.3 * span.size);
+        Some((self.rows.index(y, x)?, self.columns.index(x, y)?))
+    }
+
+    fn table(&self, spans: &[Span], rtl: bool) -> Option<Block> {
+        let (&[top, _, .., bottom], &[x0, _, .., x1]) =
+            (&self.rows.edges[..], &self.columns.edges[..])
+        else {
+            return None;
+        };
+        let mut cells: BTreeMap<(usize, usize), Vec<Span>> = BTreeMap::new();
+        for span in spans {
+            if let Some(cell) = self.cell(span) {
+                cells.entry(cell).or_default().push(span.clone());
+            }
+        }
+        let order = cells.values().map(|spans| spans[0].order).min()?;
+        let used = |pick: fn(&(usize, usize)) -> usize| {
+            let mut indexes: Vec<usize> = cells.keys().map(pick).collect();
+            indexes.sort_unstable();
+            indexes.dedup();
+            indexes
+        };
+        let (rows, columns) = (used(|cell| cell.0), used(|cell| cell.1));
+        // A chart's labels leave most of its grid empty.
+        if rows.len() < 2 || columns.len() < 2 || cells.len() * 4 < rows.len() * columns.len() {
+            return None;
+        }
+        let mut table = vec![vec![Vec::new(); columns.len()]; rows.len()];
+        for ((row, column), spans) in cells {
+            let mut lines = layout::lines(spans);
+            lines.sort_by(|a, b| a.y.total_cmp(&b.y));
+            if !is_one_cell(&lines) {
+                return None;
+            }
+            let (row, column) = (
+                rows.binary_search(&row).ok()?,
+                columns.binary_search(&column).ok()?,
+            );
+            table[row][column] = lines.iter().map(Line::text).collect();
+        }
+        if rtl {
+            table.iter_mut().for_each(|row| row.reverse());
+        }
+        Some(Block {
+            body: Body::Table(table),
+            bounds: Bounds {
+                x0,
+                x1,
+                top,
+                bottom,
+            },
+            order,
+        })
+    }
+}
+
+/// False for a box that holds unruled rows or columns, which are better told by their alignment.
+fn is_one_cell(lines: &[Line]) -> bool {
+    let is_figure = |span: &&Span| {
+        span.text.contains(|c: char| c.is_ascii_digit()) && !span.text.contains(char::is_alphabetic)
+    };
+    let figures = lines
+        .iter()
+        .flat_map(|line| &line.spans)
+        .filter(is_figure)
+        .count();
+    lines.len() <= MAX_CELL_LINES && figures < 4
+}

@@ -1,0 +1,140 @@
+//! PDF to Markdown: glyphs, then spans, lines and blocks, then paragraphs.
+
+mod aligned;
+mod bookmarks;
+mod canvas;
+mod columns;
+mod device;
+mod fonts;
+mod grid;
+mod layout;
+mod margins;
+mod page;
+mod paragraphs;
+mod script;
+mod second_reader;
+mod spans;
+mod wrap;
+mod write;
+
+use hayro_interpret::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
+use hayro_interpret::kurbo::Rect;
+use hayro_interpret::{
+    Context, InterpreterCache, InterpreterSettings, TransformExt, interpret_page,
+};
+
+use crate::{ExtractError, Extracted, Mode, attempt};
+use bookmarks::Bookmark;
+use fonts::Fonts;
+
+/// What one reader made of a file.
+#[derive(Default)]
+struct Reading {
+    pages: Vec<Vec<layout::Block>>,
+    title: Option<String>,
+    bookmarks: Vec<Bookmark>,
+    tally: Tally,
+}
+
+#[derive(Default)]
+struct Tally {
+    readable: usize,
+    /// Glyphs whose font doesn't say which character they are.
+    unmapped: usize,
+    hidden: usize,
+    images: usize,
+    /// Pages with pictures and no text.
+    scanned_pages: usize,
+    unread_pages: usize,
+}
+
+impl Reading {
+    fn add(&mut self, page: page::Page, fonts: &Fonts) {
+        for glyph in page.glyphs.iter().filter(|glyph| !glyph.ch.is_whitespace()) {
+            if matches!(glyph.ch, ..' ' | '\u{e000}'..='\u{f8ff}' | char::REPLACEMENT_CHARACTER) {
+                self.tally.unmapped += 1;
+            } else {
+                self.tally.readable += 1;
+            }
+        }
+        self.pages.push(layout::arrange(page, fonts));
+    }
+
+    fn is_usable(&self) -> bool {
+        self.tally.readable > self.tally.unmapped
+    }
+}
+
+pub(crate) fn convert(bytes: &[u8], mode: Mode) -> Result<Extracted, ExtractError> {
+    let size = bytes.len();
+    let first = match attempt(|| Some(Pdf::new(bytes.to_vec()).map(|pdf| read(&pdf)))) {
+        Some(Ok(reading)) if reading.is_usable() => return Ok(write::markdown(reading, mode)),
+        Some(Err(LoadPdfError::Decryption(DecryptionError::PasswordProtected))) => {
+            return Err(ExtractError::PasswordLocked(format!(
+                "This PDF ({size} bytes) is locked with a password, so its text cannot be read."
+            )));
+        }
+        first => first.and_then(Result::ok),
+    };
+    // The second reader would bring back the text that the first found to be hidden.
+    if first.as_ref().is_none_or(|first| first.tally.hidden == 0)
+        && let Some(second) = attempt(|| second_reader::read(bytes)).filter(Reading::is_usable)
+    {
+        return Ok(write::markdown(second, mode));
+    }
+    let Some(first) = first.filter(|first| first.pages.len() > first.tally.unread_pages) else {
+        return Err(ExtractError::Failed(format!(
+            "This PDF ({size} bytes) is damaged or cut short, and cannot be read."
+        )));
+    };
+    let tally = &first.tally;
+    if tally.readable * 10 > tally.unmapped {
+        return Ok(write::markdown(first, mode));
+    }
+    let cause = match tally {
+        Tally { unmapped: 1.., .. } => {
+            "its fonts do not say which characters they draw, so it needs OCR"
+        }
+        Tally { images: 1.., .. } => "its pages are scanned images, which need OCR",
+        Tally { hidden: 1.., .. } => "all of its text is hidden from a human reader",
+        _ => "its pages are blank or hold only drawings",
+    };
+    let pages = crate::counted(first.pages.len(), "page");
+    Err(ExtractError::NoText(format!(
+        "This PDF ({pages}, {size} bytes) has no text to read: {cause}."
+    )))
+}
+
+fn read(pdf: &Pdf) -> Reading {
+    let mut reading = Reading {
+        title: pdf.metadata().title.as_deref().and_then(text_string),
+        bookmarks: attempt(|| bookmarks::read(pdf)).unwrap_or_default(),
+        ..Reading::default()
+    };
+    let (cache, settings) = (InterpreterCache::new(), InterpreterSettings::default());
+    let mut fonts = Fonts::default();
+    for page in pdf.pages().iter() {
+        let images = reading.tally.images;
+        let drawn = attempt(|| {
+            let (width, height) = page.render_dimensions();
+            let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
+            let to_page = page.initial_transform(true).to_kurbo();
+            let mut context = Context::new(to_page, bounds, &cache, pdf.xref(), settings.clone());
+            let mut collector = device::Collector::new(bounds, &mut fonts, &mut reading.tally);
+            interpret_page(page, &mut context, &mut collector);
+            Some(collector.finish())
+        });
+        let lost_content = page.raw().contains_key(b"Contents") && page.page_stream().is_none();
+        reading.tally.unread_pages += usize::from(drawn.is_none() || lost_content);
+        let drawn = drawn.unwrap_or_default();
+        reading.tally.scanned_pages +=
+            usize::from(drawn.glyphs.is_empty() && reading.tally.images > images);
+        reading.add(drawn, &fonts);
+    }
+    reading
+}
+
+/// Decodes a title or the like, which is in UTF-16, UTF-8 or PDF's own encoding.
+fn text_string(bytes: &[u8]) -> Option<String> {
+    pdf_extract::decode_text_string(&pdf_extract::Object::string_literal(bytes)).ok()
+}

@@ -1,0 +1,319 @@
+//! Reads blocks of lines as headings, paragraphs, lists, code and tables.
+
+use super::layout::{Block, Body, Line, Table};
+use super::spans::{Span, is_bullet};
+use super::wrap::{self, Vocabulary};
+use super::{aligned, script};
+
+const MAX_HEADING_CHARS: usize = 160;
+
+pub(super) enum Part {
+    /// `rank` grows with prominence.
+    Heading {
+        rank: u32,
+        text: String,
+    },
+    Paragraph {
+        text: String,
+        size: f32,
+    },
+    Item(String),
+    Code(String),
+    Table(Vec<Vec<String>>),
+}
+
+/// How the document sets its ordinary text.
+pub(super) struct Style {
+    pub size: f32,
+    weight: f32,
+    /// From one baseline to the next, in ems.
+    leading: f32,
+    /// In a typewritten document, a fixed pitch is no sign of code.
+    typewritten: bool,
+    vocabulary: Vocabulary,
+}
+
+impl Style {
+    pub fn of(pages: &[Vec<Block>]) -> Self {
+        let blocks = || pages.iter().flatten().map(Block::lines);
+        let spans = || blocks().flatten().flat_map(|line| &line.spans);
+        let length = |monospaced| {
+            spans()
+                .filter(|s| s.monospaced == monospaced)
+                .map(|s| s.text.len())
+                .sum::<usize>()
+        };
+        let typewritten = length(true) > 9 * length(false);
+        let by_length = |value: fn(&Span) -> f32| {
+            median(
+                spans()
+                    .filter(|s| typewritten || !s.monospaced)
+                    .map(|span| (value(span), span.text.len())),
+            )
+        };
+        let steps = blocks().flat_map(|lines| lines.windows(2));
+        Self {
+            size: by_length(|span| span.size),
+            weight: by_length(|span| span.weight),
+            leading: median(steps.map(|pair| {
+                (
+                    (pair[1].y - pair[0].y) / pair[1].size,
+                    pair[0].spans[0].text.len(),
+                )
+            })),
+            typewritten,
+            vocabulary: Vocabulary::of(spans().map(|span| span.text.as_str())),
+        }
+    }
+
+    pub fn parts(&self, page: &[Block]) -> Vec<Part> {
+        let mut parts = Vec::new();
+        for block in page {
+            match &block.body {
+                Body::Table(table) => parts.push(self.table(table)),
+                Body::Lines(lines) => self.read_block(lines, &mut parts),
+            }
+        }
+        parts
+    }
+
+    /// Moves the end of a word that is split between two pages back to its start.
+    pub fn mend(&self, page: &mut [Part], next: &mut [Part]) {
+        if let ([.., Part::Paragraph { text, .. }], [Part::Paragraph { text: rest, .. }, ..]) =
+            (page, next)
+            && wrap::ends_hyphenated(text)
+            && let Some((word, _)) = rest.split_once(' ')
+            && word.starts_with(char::is_lowercase)
+        {
+            self.vocabulary.join(text, word);
+            rest.drain(..=word.len());
+        }
+    }
+
+    fn read_block(&self, lines: &[Line], parts: &mut Vec<Part>) {
+        let (mut start, mut index) = (0, 0);
+        while index < lines.len() {
+            let (table, length) = aligned::leading_table(&lines[index..]);
+            if let Some(table) = table {
+                self.read_text(&lines[start..index], parts);
+                parts.push(self.table(&table));
+                start = index + length;
+            }
+            index += length;
+        }
+        self.read_text(&lines[start..], parts);
+    }
+
+    fn table(&self, table: &Table) -> Part {
+        let cell = |lines: &Vec<String>| {
+            let mut text = String::new();
+            lines.iter().for_each(|line| {
+                self.vocabulary
+                    .join(&mut text, &without_leaders(line.clone()))
+            });
+            text
+        };
+        Part::Table(
+            table
+                .iter()
+                .map(|row| row.iter().map(cell).collect())
+                .collect(),
+        )
+    }
+
+    fn read_text(&self, lines: &[Line], parts: &mut Vec<Part>) {
+        let column = Column {
+            x0: lines.iter().map(|line| line.x0).fold(f32::MAX, f32::min),
+            x1: lines.iter().map(|line| line.x1).fold(f32::MIN, f32::max),
+        };
+        let is_code = |line: &Line| !self.typewritten && line.is_monospaced();
+        let together = |a: &Line, b: &Line| match (is_code(a), is_code(b)) {
+            (true, true) => true,
+            (false, false) => self.same_paragraph(a, b, column),
+            // A long address or name in the middle of a sentence.
+            _ => {
+                column.wraps(a, b) && self.same_paragraph(a, b, column) && !a.text().ends_with(':')
+            }
+        };
+        for (index, lines) in lines.chunk_by(together).enumerate() {
+            let part = if lines.iter().all(is_code) {
+                Part::Code(code(lines))
+            } else {
+                self.prose(lines, column)
+            };
+            match (parts.last_mut(), part) {
+                // The sentence goes on at the top of the next column.
+                (
+                    Some(Part::Paragraph { text, size }),
+                    Part::Paragraph {
+                        text: rest,
+                        size: rest_size,
+                    },
+                ) if index == 0 && (*size - rest_size).abs() < 0.3 && runs_on(text, &rest) => {
+                    self.vocabulary.join(text, &rest);
+                }
+                (_, part) => parts.push(part),
+            }
+        }
+    }
+
+    fn is_bold(&self, line: &Line) -> bool {
+        self.weight > 0.0
+            && line
+                .spans
+                .iter()
+                .all(|span| span.weight > 1.25 * self.weight)
+    }
+
+    fn same_paragraph(&self, a: &Line, b: &Line, column: Column) -> bool {
+        let (ending, opening) = (&a.spans[a.spans.len() - 1].text, &b.spans[0].text);
+        let step = (b.y - a.y) / b.size;
+        if (a.size - b.size).abs() > 0.12 * a.size || opening.starts_with(is_bullet) {
+            return false;
+        }
+        let mid_sentence = column.wraps(a, b) && runs_on(ending, opening);
+        let indented = b.x0 > a.x0 + 0.8 * b.size && b.x1 > a.x1 && ends_sentence(ending);
+        mid_sentence
+            || (step < 1.2 * self.leading.max(1.15)
+                && self.is_bold(a) == self.is_bold(b)
+                && !indented)
+    }
+
+    fn prose(&self, lines: &[Line], column: Column) -> Part {
+        let first = &lines[0];
+        let large = first.size > 1.15 * self.size;
+        let mut text = without_leaders(first.text());
+        for pair in lines.windows(2) {
+            let line = without_leaders(pair[1].text());
+            let wrapped = wrap::ends_hyphenated(&text) || column.wraps(&pair[0], &pair[1]);
+            if (wrapped || (large && lines.len() <= 3))
+                && !is_numbered(&line, &text)
+                && !text.ends_with(|c: char| c.is_ascii_digit() && line.contains('…'))
+            {
+                self.vocabulary.join(&mut text, &line);
+            } else {
+                text.extend(["\n", &line]);
+            }
+        }
+        if let Some(item) = text.strip_prefix(is_bullet) {
+            return Part::Item(item.trim_start().to_owned());
+        }
+        let bold = self.is_bold(first) && first.size > 0.95 * self.size && first.spans.len() <= 2;
+        let is_heading = lines.len() <= 3
+            && (large || (bold && !text.ends_with(['.', ','])))
+            && text.chars().count() <= MAX_HEADING_CHARS
+            && text.matches(char::is_alphabetic).nth(1).is_some()
+            && !text.contains(['\n', '…']);
+        if is_heading {
+            let rank = (first.size.round() as u32).saturating_mul(2) | u32::from(bold);
+            return Part::Heading { rank, text };
+        }
+        Part::Paragraph {
+            text,
+            size: first.size,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Column {
+    x0: f32,
+    x1: f32,
+}
+
+impl Column {
+    /// Whether `line` ended because the first word of `next` had no room on it.
+    fn wraps(self, line: &Line, next: &Line) -> bool {
+        let opening = &next.spans[0].text;
+        let word = opening
+            .chars()
+            .take_while(|&c| c != ' ' && !script::is_unspaced(c))
+            .count();
+        let room = if script::mostly_rtl(opening) {
+            line.x0 - self.x0
+        } else {
+            self.x1 - line.x1
+        };
+        line.x1 - line.x0 > 8.0 * line.size && room < (word as f32 * 0.6 + 2.0) * next.size
+    }
+}
+
+fn ends_sentence(text: &str) -> bool {
+    text.trim_end_matches(['"', '”', '’', ')'])
+        .ends_with(['.', '!', '?', ':', '。', '！', '？'])
+}
+
+fn runs_on(text: &str, next: &str) -> bool {
+    text.len() > 20
+        && !ends_sentence(text)
+        && next.starts_with(char::is_lowercase)
+        && !is_numbered(next, ".")
+}
+
+/// Whether `line` opens with a list's label, and not with the end of the sentence in `before`.
+fn is_numbered(line: &str, before: &str) -> bool {
+    let label = line.split(' ').next().unwrap_or_default();
+    let counter = label
+        .trim_start_matches(['(', '['])
+        .strip_suffix(['.', ')', ']']);
+    let counts = counter.is_some_and(|c| c.len() == 1 || (c.len() == 2 && c.parse::<u8>().is_ok()));
+    (counts || label == "-") && (label.ends_with('.') || !before.ends_with(char::is_alphabetic))
+}
+
+/// Shortens the row of dots in a table of contents.
+fn without_leaders(line: String) -> String {
+    let Some(start) = line.find(".....").or_else(|| line.find(". . . . .")) else {
+        return line;
+    };
+    let rest = line[start..].trim_start_matches(['.', ' ']);
+    format!("{} … {rest}", line[..start].trim_end())
+        .trim()
+        .to_owned()
+}
+
+/// Rebuilds indentation and blank lines from positions.
+fn code(lines: &[Line]) -> String {
+    const MAX_SPACES: usize = 120;
+    let spans = || lines.iter().flat_map(|line| &line.spans);
+    let pitch = median(spans().map(|span| {
+        (
+            span.width() / span.text.chars().count() as f32,
+            span.text.len(),
+        )
+    }));
+    let left = lines.iter().map(|line| line.x0).fold(f32::MAX, f32::min);
+    let mut code = String::new();
+    let mut last_y = lines[0].y;
+    for line in lines {
+        if line.y - last_y > 1.9 * line.size {
+            code.push('\n');
+        }
+        let mut end = left;
+        for (index, span) in line.spans.iter().enumerate() {
+            let spaces = ((span.x0 - end) / pitch).round() as usize;
+            code.extend(std::iter::repeat_n(
+                ' ',
+                spaces.clamp(index.min(1), MAX_SPACES),
+            ));
+            code.push_str(&span.text);
+            end = span.x1;
+        }
+        code.push('\n');
+        last_y = line.y;
+    }
+    code.pop();
+    code
+}
+
+/// The median of values that each count as often as their weight.
+fn median(values: impl Iterator<Item = (f32, usize)>) -> f32 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut rest = values.iter().map(|value| value.1).sum::<usize>() / 2;
+    let middle = values.iter().find(|value| {
+        let reached = value.1 > rest;
+        rest = rest.saturating_sub(value.1);
+        reached
+    });
+    middle.map_or(0.0, |value| value.0)
+}

@@ -1,0 +1,159 @@
+//! Writes a reading as Markdown, with its page markers, outline and notes.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::paragraphs::{Part, Style};
+use super::{Reading, Tally, margins};
+use crate::document::Document;
+use crate::{Extracted, Mode, counted, markdown};
+
+const DEEPEST_HEADING: usize = 4;
+
+pub(super) fn markdown(mut reading: Reading, mode: Mode) -> Extracted {
+    let style = Style::of(&reading.pages);
+    if mode == Mode::Main {
+        margins::strip(&mut reading.pages, style.size);
+    }
+    let mut pages: Vec<Vec<Part>> = reading
+        .pages
+        .into_iter()
+        .map(|page| style.parts(&page))
+        .collect();
+    for next in 1..pages.len() {
+        let (before, after) = pages.split_at_mut(next);
+        style.mend(&mut before[next - 1], &mut after[0]);
+    }
+    let rank = |part: &Part| match part {
+        Part::Heading { rank, .. } => Some(*rank),
+        _ => None,
+    };
+    let ranks: BTreeSet<u32> = pages.iter().flatten().filter_map(rank).collect();
+
+    let mut bookmarks = reading.bookmarks;
+    bookmarks.sort_by_key(|bookmark| bookmark.page);
+    let mut unplaced = &bookmarks[..];
+    let mut document = Document::default();
+    for (index, parts) in pages.iter().enumerate() {
+        let number = index + 1;
+        let start = match pages.len() {
+            1 => 0,
+            _ => document.block(&format!("<!-- page {number} -->")),
+        };
+        document.anchor(format!("page={number}"), start);
+        if bookmarks.is_empty() {
+            document.mark(1, &format!("Page {number}"), start);
+        }
+        let here;
+        (here, unplaced) = unplaced.split_at(unplaced.partition_point(|mark| mark.page == index));
+        let mut wanted: FxHashMap<String, usize> = here
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(at, mark)| (wording(&mark.title), at))
+            .collect();
+        let mut offsets = vec![None; here.len()];
+        let mut in_list = false;
+        for part in parts {
+            let bookmark = match part {
+                Part::Heading { text, .. } | Part::Paragraph { text, .. }
+                    if !wanted.is_empty() && text.len() < 300 =>
+                {
+                    wanted.remove(&wording(text)).map(|at| (at, text))
+                }
+                _ => None,
+            };
+            match bookmark {
+                Some((at, text)) => {
+                    offsets[at] = Some(document.heading(here[at].level.min(6), text))
+                }
+                None => write_part(&mut document, part, &ranks, in_list),
+            }
+            in_list = matches!(part, Part::Item(_));
+        }
+        // A bookmark without a heading of the same words points to the place before it.
+        let mut offset = start;
+        for (bookmark, found) in here.iter().zip(offsets) {
+            offset = found.unwrap_or(offset);
+            document.mark(bookmark.level, &bookmark.title, offset);
+        }
+    }
+    add_notes(&mut document, &reading.tally);
+    document.finish(reading.title.as_deref())
+}
+
+fn write_part(document: &mut Document, part: &Part, ranks: &BTreeSet<u32>, in_list: bool) {
+    let (separator, markdown) = match part {
+        Part::Heading { rank, text } => {
+            document.heading(
+                ranks.range(rank..).take(DEEPEST_HEADING).count() as u8,
+                text,
+            );
+            return;
+        }
+        Part::Paragraph { text, .. } => ("\n\n", prose(document, text)),
+        Part::Item(text) => {
+            let item = prose(document, text).replace('\n', "\n  ");
+            (if in_list { "\n" } else { "\n\n" }, format!("- {item}"))
+        }
+        Part::Code(code) => ("\n\n", markdown::fenced(&document.visible(code), "")),
+        Part::Table(rows) => {
+            let mut escaped =
+                |row: &Vec<String>| row.iter().map(|cell| document.cell(cell)).collect();
+            let rows: Vec<Vec<String>> = rows.iter().map(&mut escaped).collect();
+            ("\n\n", markdown::pipe_table(&rows))
+        }
+    };
+    document.append(separator, &markdown);
+}
+
+/// A line that begins with a number or a dash is a list item, in print as in Markdown.
+fn prose(document: &mut Document, text: &str) -> String {
+    let escaped = document.escape(text);
+    if !escaped.contains('\\') {
+        return escaped;
+    }
+    let unescaped = |line: &str| {
+        let (number, rest) = line.split_at(line.bytes().take_while(u8::is_ascii_digit).count());
+        let markers: &[&str] = if number.is_empty() {
+            &["\\- "]
+        } else {
+            &["\\. ", "\\) "]
+        };
+        let listed = markers.iter().any(|marker| rest.starts_with(marker));
+        [number, &rest[usize::from(listed)..]].concat()
+    };
+    escaped
+        .split('\n')
+        .map(unescaped)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// A title's letters. Bookmarks often differ from their headings in numbering and case.
+fn wording(title: &str) -> String {
+    let letters = title
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .skip_while(|c| c.is_numeric());
+    letters.flat_map(char::to_lowercase).collect()
+}
+
+fn add_notes(document: &mut Document, tally: &Tally) {
+    document.hidden += tally.hidden;
+    if tally.scanned_pages > 0 {
+        let pages = counted(tally.scanned_pages, "page");
+        document.note(format!("Found only images, and no text, on {pages}."));
+    }
+    if tally.unread_pages > 0 {
+        let pages = counted(tally.unread_pages, "page");
+        document.note(format!("The file is damaged: {pages} could not be read."));
+    }
+    if tally.unmapped * 50 > tally.readable {
+        let glyphs = counted(tally.unmapped, "glyph");
+        document.note(format!(
+            "Left out {glyphs} whose fonts do not say which characters they are."
+        ));
+    }
+}
