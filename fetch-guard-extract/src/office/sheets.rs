@@ -16,10 +16,13 @@ const MAX_TEXT: usize = 128 << 20;
 /// Counting the empty ones between the others.
 const MAX_CELLS: usize = 8_000_000;
 
-/// A sheet's filled cells, with their rows and columns.
+/// A row and column, and the text there.
+type Cell = ((u32, u32), String);
+
+/// A sheet's filled cells.
 #[derive(Default)]
 struct Cells {
-    filled: Vec<((u32, u32), String)>,
+    filled: Vec<Cell>,
     length: usize,
 }
 
@@ -90,7 +93,9 @@ fn write_sheets<'a, Book: Reader<Cursor<&'a [u8]>>>(
         let offset = document.heading(2, &title);
         document.mark(2, &title, offset);
         cells.sort_by_key(|(position, _)| *position);
-        write_table(cells, document)?;
+        for table in cells.chunk_by_mut(|above, below| !starts_table(above, below)) {
+            write_table(table, document)?;
+        }
     }
     Ok(())
 }
@@ -126,14 +131,20 @@ fn dense_cells<'a>(book: &mut impl Reader<Cursor<&'a [u8]>>, sheet: &str) -> Res
     Ok(cells)
 }
 
+/// Words after several empty rows are the title or header of another table.
+fn starts_table(((above, _), _): &Cell, ((row, _), text): &Cell) -> bool {
+    row - above > 2 && text.starts_with(char::is_alphabetic)
+}
+
 /// Empty rows and columns are left out. Lone cells above the table, such as a title, are prose.
-fn write_table(mut cells: Vec<((u32, u32), String)>, document: &mut Document) -> Result<(), Fault> {
-    let same_row = |a: &((u32, u32), String), b: &((u32, u32), String)| a.0.0 == b.0.0;
+fn write_table(cells: &mut [Cell], document: &mut Document) -> Result<(), Fault> {
+    let same_row = |a: &Cell, b: &Cell| a.0.0 == b.0.0;
     let captions = cells
         .chunk_by(same_row)
         .position(|row| row.len() > 1)
         .unwrap_or(0);
-    for (_, caption) in cells.drain(..captions) {
+    let (captions, cells) = cells.split_at_mut(captions);
+    for (_, caption) in captions {
         let caption = document.escape(caption.trim());
         document.block(&caption);
     }
@@ -153,7 +164,7 @@ fn write_table(mut cells: Vec<((u32, u32), String)>, document: &mut Document) ->
         within_limits(document.len(), total)?;
         rows.push(row);
     }
-    drop(cells);
+
     document.block(&markdown::pipe_table(&rows));
     Ok(())
 }

@@ -36,7 +36,12 @@ fn table(lines: &[Line]) -> Option<Table> {
     let rows = lines.iter().filter(|line| line.spans.len() > 1).count();
     let spans: usize = lines.iter().map(|line| line.spans.len()).sum();
     let cells = rows * columns.len();
-    if rows < 2 || columns.len() < 2 || cells < 6 || cells > 3 * spans {
+    if rows < 2
+        || columns.len() < 2
+        || cells < 6
+        || cells > 3 * spans
+        || (rows == 2 && cells > spans)
+    {
         return None;
     }
     let mut table: Table = Vec::new();

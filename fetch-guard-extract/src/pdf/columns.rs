@@ -156,10 +156,26 @@ pub(super) fn reading_order(mut blocks: Vec<Block>, rtl: bool) -> Vec<Block> {
     ordered
 }
 
-fn is_column(block: &Block) -> bool {
-    let prose = block
-        .lines()
+/// Whether the page is set in columns.
+pub(super) fn has_prose_side_by_side(blocks: &[Block]) -> bool {
+    let columns: Vec<Bounds> = blocks
         .iter()
-        .filter(|line| line.spans.iter().any(is_prose));
+        .filter(|block| is_column(block))
+        .map(|block| block.bounds)
+        .take(MAX_BLOCKS)
+        .collect();
+    columns.iter().any(|a| {
+        columns
+            .iter()
+            .any(|b| a.x1 < b.x0 && a.top.max(b.top) < a.bottom.min(b.bottom))
+    })
+}
+
+pub(super) fn is_column(block: &Block) -> bool {
+    let prose = block.lines().iter().filter(|line| {
+        line.spans
+            .iter()
+            .any(|span| is_prose(span) && !span.text.ends_with(':'))
+    });
     prose.count() >= 2
 }

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use hayro_interpret::font::{Glyph, GlyphRun, PositionedGlyph};
-use hayro_interpret::hayro_cmap::{BfString, WritingMode};
+use hayro_interpret::font::{Glyph, GlyphRun};
 use hayro_interpret::hayro_syntax::object::{self, Dict};
-use hayro_interpret::kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape, Vec2};
+use hayro_interpret::kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape};
 use hayro_interpret::{
     BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, Paint, SoftMask,
 };
@@ -13,10 +12,9 @@ use hayro_interpret::{
 use super::Tally;
 use super::canvas::{Canvas, Ink, Mark};
 use super::fonts::Fonts;
-use super::page::{Direction, Page, Rule};
+use super::lettering;
+use super::page::{Page, Rule};
 
-/// Glyph outlines and advances are in thousandths of the font's size.
-const EM: f64 = 1000.0;
 /// No one can read text under this share of the page's shorter side: a point on A4 paper.
 const SMALLEST_TEXT: f64 = 1.0 / 600.0;
 const FAINTEST: f32 = 0.02;
@@ -105,64 +103,6 @@ impl<'f> Collector<'f> {
         }
     }
 
-    fn add_glyphs(&mut self, run: &GlyphRun<'_, '_>, to_page: Affine) -> f64 {
-        let glyphs = run.glyphs();
-        let (right, up) = axes(to_page * glyphs[0].transform());
-        let vertical = run.writing_mode() == WritingMode::Vertical;
-        let direction = Direction::of(if vertical { -up } else { right });
-        let mut size = up.length() * EM;
-        let mut scale = right.length();
-        let font = match &*glyphs[0] {
-            Glyph::Outline(outline) => Some(self.fonts.index_of(outline)),
-            Glyph::Type3(_) => None,
-        };
-        if let Some(font) = font.map(|index| self.fonts.get_mut(index)) {
-            let stretch = |glyph: &PositionedGlyph<'_>| axes(glyph.transform()).0.length_squared();
-            let first = stretch(&glyphs[0]);
-            font.stretched |= glyphs
-                .iter()
-                .any(|g| (stretch(g) - first).abs() > 0.06 * first);
-            if font.stretched {
-                scale = up.length();
-            }
-        } else {
-            // A Type 3 font has units of its own. Letters are about half as wide as they are tall.
-            let mean = glyphs.iter().map(advance).sum::<f64>() / glyphs.len() as f64;
-            if mean > 0.0 && !(150.0..1500.0).contains(&mean) {
-                size = 2.0 * mean * scale;
-            }
-        }
-        for glyph in glyphs {
-            let advance = advance(glyph);
-            let width = if vertical { size } else { advance * scale };
-            let origin = to_page * glyph.transform().translation().to_point();
-            let mut place = direction.place(origin, width, size, font);
-            match (glyph.as_unicode(), &**glyph, font) {
-                (Some(BfString::String(text)), ..) => self.page.push_text(place, &text),
-                (named, drawn, font) => {
-                    let mut outline = match (drawn, font) {
-                        (Glyph::Outline(outline), Some(font)) => {
-                            Some((outline, self.fonts.get_mut(font)))
-                        }
-                        _ => None,
-                    };
-                    place.ch = match (named, &mut outline) {
-                        (Some(BfString::Char(ch)), _) => Some(ch),
-                        (_, Some((outline, font))) => font.character(outline),
-                        // Bitmap fonts from TeX keep their letters at the usual codes.
-                        (_, None) => tex_character(glyph.char_code()),
-                    }
-                    .unwrap_or(char::REPLACEMENT_CHARACTER);
-                    if let Some((outline, font)) = outline {
-                        font.observe(place.ch, advance as f32, outline);
-                    }
-                    self.page.push(place);
-                }
-            }
-        }
-        size
-    }
-
     fn add_rule(&mut self, line: Rect) {
         let (centre, clip) = (line.center(), self.scope.clip);
         let rule = |at: f64, from: f64, to: f64| Rule {
@@ -199,11 +139,9 @@ impl<'a> Device<'a> for Collector<'_> {
             return;
         }
         let start = self.page.glyphs.len();
-        let size = self.add_glyphs(run, props.transform);
-        let probes = [0, glyphs.len() / 2, glyphs.len() - 1].map(|index| {
-            let glyph = &glyphs[index];
-            props.transform * (glyph.transform() * Point::new(advance(glyph) / 2.0, 0.3 * EM))
-        });
+        let size = lettering::add_run(&mut self.page, self.fonts, run, props.transform);
+        let probes = [0, glyphs.len() / 2, glyphs.len() - 1]
+            .map(|index| props.transform * lettering::centre(&glyphs[index]));
         let ink = match (mode, &*glyphs[0]) {
             (DrawMode::Invisible, _) => Ink::None,
             // Its glyphs may choose their own colours.
@@ -239,7 +177,8 @@ impl<'a> Device<'a> for Collector<'_> {
                     self.add_rule((props.transform * line).bounding_box());
                 }
             }
-            let reach = f64::from(stroke.line_width) * axes(props.transform).0.length() / 2.0;
+            let reach =
+                f64::from(stroke.line_width) * lettering::axes(props.transform).0.length() / 2.0;
             if reach > RULE_THICKNESS {
                 self.paint(area.inflate(reach, reach), Mark::Picture);
             }
@@ -325,31 +264,6 @@ impl<'a> Device<'a> for Collector<'_> {
             .push_text(super::page::Glyph { x, width, ..first }, &actual);
         self.runs.truncate(first_run + 1);
         self.runs[first_run].glyphs.end = self.page.glyphs.len();
-    }
-}
-
-fn axes(transform: Affine) -> (Vec2, Vec2) {
-    let [a, b, c, d, ..] = transform.as_coeffs();
-    (Vec2::new(a, b), Vec2::new(c, d))
-}
-
-fn advance(glyph: &PositionedGlyph<'_>) -> f64 {
-    let advance = match &**glyph {
-        Glyph::Outline(outline) => outline.advance_width(),
-        Glyph::Type3(drawn) => drawn.advance_width(),
-    };
-    advance.map_or(EM / 2.0, f64::from)
-}
-
-fn tex_character(code: u32) -> Option<char> {
-    match code {
-        11 | 27 => Some('ﬀ'),
-        12 | 28 => Some('ﬁ'),
-        13 | 29 => Some('ﬂ'),
-        14 | 30 => Some('ﬃ'),
-        15 | 31 => Some('ﬄ'),
-        32..127 | 192..256 => char::from_u32(code),
-        _ => None,
     }
 }
 

@@ -1,11 +1,12 @@
 //! What the glyphs drawn so far show about each font. Names and flags are often missing or wrong.
 
 use hayro_interpret::font::OutlineGlyph;
+use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::kurbo::Shape;
 use rustc_hash::FxHashMap;
 
 /// Letters measured for a font's weight.
-const WEIGHT_SAMPLES: u8 = 4;
+const WEIGHT_SAMPLES: u8 = 6;
 
 #[derive(Default)]
 pub(super) struct Fonts {
@@ -24,6 +25,8 @@ pub(super) struct Font {
     /// A substitute whose glyphs are each stretched to the missing font's widths.
     pub stretched: bool,
     characters: Option<FxHashMap<u32, char>>,
+    /// Text and advance, by character code and glyph. Looking them up afresh is slow.
+    known: FxHashMap<(u32, u32), (Option<BfString>, f64)>,
 }
 
 impl Fonts {
@@ -45,7 +48,27 @@ impl Fonts {
 }
 
 impl Font {
-    pub fn observe(&mut self, ch: char, advance: f32, glyph: &OutlineGlyph) {
+    /// A glyph's text and its advance.
+    pub fn read(&mut self, glyph: &OutlineGlyph) -> (Option<BfString>, f64) {
+        let key = (glyph.char_code(), glyph.glyph_id().to_u32());
+        if let Some(known) = self.known.get(&key) {
+            return known.clone();
+        }
+        let text = glyph
+            .as_unicode()
+            .or_else(|| self.character(glyph).map(BfString::Char));
+        let advance = glyph.advance_width().unwrap_or(500.0);
+        if let Some(BfString::Char(ch)) = text {
+            self.observe(ch, advance, glyph);
+        }
+        // Unrelated fonts can share one substitute, where all that it lacks is glyph 0.
+        if key.1 != 0 {
+            self.known.insert(key, (text.clone(), advance.into()));
+        }
+        (text, advance.into())
+    }
+
+    fn observe(&mut self, ch: char, advance: f32, glyph: &OutlineGlyph) {
         if !ch.is_ascii_graphic() || self.seen & bit(ch) != 0 {
             return;
         }
@@ -74,7 +97,7 @@ impl Font {
     }
 
     /// The character of a glyph that the PDF doesn't name, from the font's own character map.
-    pub fn character(&mut self, glyph: &OutlineGlyph) -> Option<char> {
+    fn character(&mut self, glyph: &OutlineGlyph) -> Option<char> {
         self.characters
             .get_or_insert_with(|| characters(glyph).unwrap_or_default())
             .get(&glyph.glyph_id().to_u32())

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::forms;
 use super::layout::{self, Block, Body, Bounds, Line};
 use super::page::Rule;
 use super::spans::Span;
@@ -173,13 +174,10 @@ impl Grid {
 
 /// False for a box that holds unruled rows or columns, which are better told by their alignment.
 fn is_one_cell(lines: &[Line]) -> bool {
-    let is_figure = |span: &&Span| {
-        span.text.contains(|c: char| c.is_ascii_digit()) && !span.text.contains(char::is_alphabetic)
-    };
     let figures = lines
         .iter()
         .flat_map(|line| &line.spans)
-        .filter(is_figure)
+        .filter(|span| forms::is_figure(span))
         .count();
     lines.len() <= MAX_CELL_LINES && figures < 4
 }

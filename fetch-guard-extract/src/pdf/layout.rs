@@ -3,7 +3,7 @@
 use super::fonts::Fonts;
 use super::page::{Page, SLANTED};
 use super::spans::{self, Span};
-use super::{columns, grid, script};
+use super::{columns, forms, fractions, grid, script};
 
 /// Spans on one baseline, from left to right. There is at least one.
 #[derive(Clone, Debug)]
@@ -51,6 +51,13 @@ impl Line {
         self.spans.iter().all(|span| span.monospaced)
     }
 
+    /// Whether it has a gap wider than justified text ever does.
+    pub fn is_row(&self) -> bool {
+        self.spans
+            .windows(2)
+            .any(|pair| pair[1].x0 - pair[0].x1 > 4.0 * self.size)
+    }
+
     fn accepts(&self, span: &Span) -> bool {
         let em = self.size.max(span.size);
         (span.y - self.y).abs() < 0.5 * em && (span.x0 > self.x1 - em || span.x1 < self.x0 + em)
@@ -74,6 +81,13 @@ impl Block {
         match &self.body {
             Body::Lines(lines) => lines,
             Body::Table(_) => &[],
+        }
+    }
+
+    pub fn into_lines(self) -> Vec<Line> {
+        match self.body {
+            Body::Lines(lines) => lines,
+            Body::Table(_) => Vec::new(),
         }
     }
 
@@ -123,18 +137,27 @@ pub(super) fn arrange(mut page: Page, fonts: &Fonts) -> Vec<Block> {
             * 2
             > spans.len();
         let mut blocks = grid::take_tables(&mut spans, &horizontals, verticals, rtl);
-        columns::untangle(&mut spans, rtl);
-        let mut open: Vec<Line> = Vec::new();
-        for line in lines(spans) {
-            if open.last().is_some_and(|last| !last.leads_to(&line)) {
-                blocks.push(Block::of(std::mem::take(&mut open)));
-            }
-            open.push(line);
+        if glyphs[0].turn == 0 {
+            fractions::flatten(&mut spans, &horizontals);
         }
-        blocks.extend((!open.is_empty()).then(|| Block::of(open)));
+        columns::untangle(&mut spans, rtl);
+        blocks.extend(stack(forms::pair_values(stack(lines(spans)))));
         arranged.extend(columns::reading_order(blocks, rtl));
     }
     arranged
+}
+
+/// Gathers each run of lines that go down a column.
+fn stack(lines: Vec<Line>) -> Vec<Block> {
+    let (mut blocks, mut open) = (Vec::new(), Vec::<Line>::new());
+    for line in lines {
+        if open.last().is_some_and(|last| !last.leads_to(&line)) {
+            blocks.push(Block::of(std::mem::take(&mut open)));
+        }
+        open.push(line);
+    }
+    blocks.extend((!open.is_empty()).then(|| Block::of(open)));
+    blocks
 }
 
 pub(super) fn lines(spans: Vec<Span>) -> Vec<Line> {

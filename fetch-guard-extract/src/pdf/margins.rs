@@ -2,39 +2,66 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::{Block, Body, Line};
+use super::layout::{Block, Body};
 
 /// A page with fewer lines has no body to tell its margins from.
 const MIN_LINES: usize = 6;
 const MIN_REPEATS: usize = 3;
-/// How far a printed page number may be from the page's place in the file.
-const MAX_NUMBER_SHIFT: i64 = 40;
 
-/// Keeps the first of each running head, so no wording is lost.
+/// A short block at the top or the bottom of a page.
+struct Candidate {
+    block: usize,
+    /// Its text without the page number.
+    wording: String,
+    pattern: Pattern,
+}
+
+/// What a running head has in common with its repeats, besides its height on the page.
+#[derive(PartialEq, Eq, Hash)]
+enum Pattern {
+    /// How far its number is from the page's place in the file.
+    Numbered {
+        height: i32,
+        shift: i64,
+    },
+    Worded {
+        height: i32,
+        text: String,
+    },
+}
+
+/// Keeps the first of each wording, so that none is lost.
 pub(super) fn strip(pages: &mut [Vec<Block>], body_size: f32) {
-    let candidates: Vec<Vec<(usize, String)>> = pages
-        .iter()
-        .enumerate()
+    let numbered = pages.iter().enumerate();
+    let candidates: Vec<_> = numbered
         .map(|(number, page)| candidates(page, number, body_size))
         .collect();
-    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-    for (_, key) in candidates.iter().flatten() {
-        *counts.entry(key).or_default() += 1;
+    let mut counts: FxHashMap<&Pattern, usize> = FxHashMap::default();
+    for candidate in candidates.iter().flatten() {
+        *counts.entry(&candidate.pattern).or_default() += 1;
     }
     let needed = MIN_REPEATS.min(pages.len()).max(2);
     let mut seen = FxHashSet::default();
     for (page, candidates) in pages.iter_mut().zip(&candidates) {
-        for (index, key) in candidates.iter().rev() {
-            let worded = key.contains(char::is_alphabetic);
-            if counts[key.as_str()] >= needed && !(worded && seen.insert(key)) {
-                page.remove(*index);
+        for head in candidates
+            .iter()
+            .rev()
+            .filter(|head| counts[&head.pattern] >= needed)
+        {
+            if head.wording.is_empty() || !seen.insert(&head.wording) {
+                page.remove(head.block);
+            } else if let Body::Lines(lines) = &mut page[head.block].body {
+                // Bold or not, it is no heading.
+                lines
+                    .iter_mut()
+                    .flat_map(|line| &mut line.spans)
+                    .for_each(|span| span.weight = 0.0);
             }
         }
     }
 }
 
-/// The short blocks at the top and the bottom, each with a key that its repeats share.
-fn candidates(page: &[Block], number: usize, body_size: f32) -> Vec<(usize, String)> {
+fn candidates(page: &[Block], number: usize, body_size: f32) -> Vec<Candidate> {
     let lines = |block: &Block| match &block.body {
         Body::Lines(lines) => lines.len(),
         Body::Table(rows) => rows.len(),
@@ -63,35 +90,54 @@ fn candidates(page: &[Block], number: usize, body_size: f32) -> Vec<(usize, Stri
         .enumerate()
         .filter(|(_, block)| in_margin(block));
     blocks
-        .map(|(index, block)| (index, key(block.lines(), number)))
+        .map(|(index, block)| candidate(index, block, number))
         .collect()
 }
 
-/// The height and the text, with a page number replaced by its distance from `number`.
-fn key(lines: &[Line], number: usize) -> String {
-    let text: String = lines.iter().map(Line::text).collect();
-    let mut key = format!("{:.0} ", lines[0].y / 4.0);
-    // In "3 of 12" or "3/12" only the first number counts pages.
-    let mut numbered = false;
-    let mut rest = text.as_str();
-    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
-        let digits = rest[start..].bytes().take_while(u8::is_ascii_digit).count();
-        let (before, (digits, after)) = (&rest[..start], rest[start..].split_at(digits));
-        let at_edge = (before.is_empty()
-            && after.len() + digits.len() == text.len()
-            && !after.starts_with('.'))
-            || after.trim_matches([' ', '-', '–']).is_empty()
-            || before.to_lowercase().ends_with("page ")
-            || after.trim_start().starts_with('/');
-        key.push_str(before);
-        match digits.parse::<i64>().map(|printed| printed - number as i64) {
-            Ok(shift) if !numbered && at_edge && shift.abs() <= MAX_NUMBER_SHIFT => {
-                key.push_str(&format!("#{shift}"));
-                numbered = true;
+fn candidate(index: usize, block: &Block, page: usize) -> Candidate {
+    let (mut wording, mut printed) = (String::new(), None);
+    for span in block.lines().iter().flat_map(|line| &line.spans) {
+        match page_number(&span.text) {
+            Some((rest, number)) if printed.is_none() => {
+                wording.push_str(rest);
+                printed = Some(number);
             }
-            _ => key.push_str(digits),
+            _ => wording.push_str(&span.text),
         }
-        rest = after;
     }
-    key + rest
+    // A bare number may follow the text, wherever that ends.
+    let height = if wording.is_empty() {
+        0
+    } else {
+        (block.bounds.bottom / 4.0).round() as i32
+    };
+    let pattern = match printed {
+        Some(number) => Pattern::Numbered {
+            height,
+            shift: i64::from(number) - page as i64,
+        },
+        None => Pattern::Worded {
+            height,
+            text: wording.clone(),
+        },
+    };
+    Candidate {
+        block: index,
+        wording,
+        pattern,
+    }
+}
+
+/// Splits `7`, `- 7 -`, `7 / 12` or `Annual report, page 7 of 12` into other words and the number.
+fn page_number(text: &str) -> Option<(&str, u32)> {
+    let (rest, counter) = match text.to_ascii_lowercase().rfind("page") {
+        Some(at) => (&text[..at], &text[at + "page".len()..]),
+        None => ("", text),
+    };
+    let counter = counter
+        .trim_matches([' ', '-', '–', '—', ':', '|'])
+        .replacen(" of ", "/", 1);
+    let (number, total) = counter.split_once('/').unwrap_or((&counter, "0"));
+    total.trim().parse::<u32>().ok()?;
+    Some((rest, number.trim().parse().ok()?))
 }

@@ -3,11 +3,15 @@
 mod aligned;
 mod bookmarks;
 mod canvas;
+mod code;
 mod columns;
 mod device;
 mod fonts;
+mod forms;
+mod fractions;
 mod grid;
 mod layout;
+mod lettering;
 mod margins;
 mod page;
 mod paragraphs;
@@ -137,4 +141,17 @@ fn read(pdf: &Pdf) -> Reading {
 /// Decodes a title or the like, which is in UTF-16, UTF-8 or PDF's own encoding.
 fn text_string(bytes: &[u8]) -> Option<String> {
     pdf_extract::decode_text_string(&pdf_extract::Object::string_literal(bytes)).ok()
+}
+
+/// The median of values that each count as often as their weight.
+fn median(values: impl Iterator<Item = (f32, usize)>) -> f32 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut rest = values.iter().map(|value| value.1).sum::<usize>() / 2;
+    let middle = values.iter().find(|value| {
+        let reached = value.1 > rest;
+        rest = rest.saturating_sub(value.1);
+        reached
+    });
+    middle.map_or(0.0, |value| value.0)
 }

@@ -3,7 +3,7 @@
 use super::layout::{Block, Body, Line, Table};
 use super::spans::{Span, is_bullet};
 use super::wrap::{self, Vocabulary};
-use super::{aligned, script};
+use super::{aligned, code, median, script};
 
 const MAX_HEADING_CHARS: usize = 160;
 
@@ -17,7 +17,10 @@ pub(super) enum Part {
         text: String,
         size: f32,
     },
-    Item(String),
+    Item {
+        text: String,
+        indent: f32,
+    },
     Code(String),
     Table(Vec<Vec<String>>),
 }
@@ -54,7 +57,7 @@ impl Style {
         let steps = blocks().flat_map(|lines| lines.windows(2));
         Self {
             size: by_length(|span| span.size),
-            weight: by_length(|span| span.weight),
+            weight: by_length(|span| span.usual_weight),
             leading: median(steps.map(|pair| {
                 (
                     (pair[1].y - pair[0].y) / pair[1].size,
@@ -137,7 +140,7 @@ impl Style {
         };
         for (index, lines) in lines.chunk_by(together).enumerate() {
             let part = if lines.iter().all(is_code) {
-                Part::Code(code(lines))
+                Part::Code(code::text(lines))
             } else {
                 self.prose(lines, column)
             };
@@ -151,6 +154,11 @@ impl Style {
                     },
                 ) if index == 0 && (*size - rest_size).abs() < 0.3 && runs_on(text, &rest) => {
                     self.vocabulary.join(text, &rest);
+                }
+                (Some(Part::Paragraph { text, .. }), Part::Paragraph { text: rest, .. })
+                    if is_formula(text) && is_formula(&rest) =>
+                {
+                    *text = format!("{text} {rest}").replace('\n', " ");
                 }
                 (_, part) => parts.push(part),
             }
@@ -168,7 +176,10 @@ impl Style {
     fn same_paragraph(&self, a: &Line, b: &Line, column: Column) -> bool {
         let (ending, opening) = (&a.spans[a.spans.len() - 1].text, &b.spans[0].text);
         let step = (b.y - a.y) / b.size;
-        if (a.size - b.size).abs() > 0.12 * a.size || opening.starts_with(is_bullet) {
+        if (a.size - b.size).abs() > 0.12 * a.size
+            || opening.starts_with(is_bullet)
+            || (opening.starts_with("– ") && !column.wraps(a, b))
+        {
             return false;
         }
         let mid_sentence = column.wraps(a, b) && runs_on(ending, opening);
@@ -195,12 +206,18 @@ impl Style {
                 text.extend(["\n", &line]);
             }
         }
-        if let Some(item) = text.strip_prefix(is_bullet) {
-            return Part::Item(item.trim_start().to_owned());
+        if let Some(item) = text.strip_prefix(is_bullet).or(text.strip_prefix("– ")) {
+            return Part::Item {
+                text: item.trim_start().to_owned(),
+                indent: first.x0,
+            };
         }
         let bold = self.is_bold(first) && first.size > 0.95 * self.size && first.spans.len() <= 2;
         let is_heading = lines.len() <= 3
-            && (large || (bold && !text.ends_with(['.', ','])))
+            && (large
+                || (bold
+                    && !text.ends_with(['.', ','])
+                    && (lines.len() == 1 || !text.ends_with(':'))))
             && text.chars().count() <= MAX_HEADING_CHARS
             && text.matches(char::is_alphabetic).nth(1).is_some()
             && !text.contains(['\n', '…']);
@@ -234,8 +251,20 @@ impl Column {
         } else {
             self.x1 - line.x1
         };
-        line.x1 - line.x0 > 8.0 * line.size && room < (word as f32 * 0.6 + 2.0) * next.size
+        !line.is_row()
+            && !next.is_row()
+            && line.x1 - line.x0 > 8.0 * line.size
+            && room < (word as f32 * 0.6 + 2.0) * next.size
     }
+}
+
+/// A displayed formula is drawn as many scraps at different heights.
+fn is_formula(text: &str) -> bool {
+    text.len() < 400
+        && text
+            .split(|c: char| !c.is_alphabetic())
+            .all(|word| word.len() < 4)
+        && text.contains(|c: char| !c.is_ascii_alphanumeric() && !" \n.,%$/:-".contains(c))
 }
 
 fn ends_sentence(text: &str) -> bool {
@@ -269,51 +298,4 @@ fn without_leaders(line: String) -> String {
     format!("{} … {rest}", line[..start].trim_end())
         .trim()
         .to_owned()
-}
-
-/// Rebuilds indentation and blank lines from positions.
-fn code(lines: &[Line]) -> String {
-    const MAX_SPACES: usize = 120;
-    let spans = || lines.iter().flat_map(|line| &line.spans);
-    let pitch = median(spans().map(|span| {
-        (
-            span.width() / span.text.chars().count() as f32,
-            span.text.len(),
-        )
-    }));
-    let left = lines.iter().map(|line| line.x0).fold(f32::MAX, f32::min);
-    let mut code = String::new();
-    let mut last_y = lines[0].y;
-    for line in lines {
-        if line.y - last_y > 1.9 * line.size {
-            code.push('\n');
-        }
-        let mut end = left;
-        for (index, span) in line.spans.iter().enumerate() {
-            let spaces = ((span.x0 - end) / pitch).round() as usize;
-            code.extend(std::iter::repeat_n(
-                ' ',
-                spaces.clamp(index.min(1), MAX_SPACES),
-            ));
-            code.push_str(&span.text);
-            end = span.x1;
-        }
-        code.push('\n');
-        last_y = line.y;
-    }
-    code.pop();
-    code
-}
-
-/// The median of values that each count as often as their weight.
-fn median(values: impl Iterator<Item = (f32, usize)>) -> f32 {
-    let mut values: Vec<_> = values.collect();
-    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let mut rest = values.iter().map(|value| value.1).sum::<usize>() / 2;
-    let middle = values.iter().find(|value| {
-        let reached = value.1 > rest;
-        rest = rest.saturating_sub(value.1);
-        reached
-    });
-    middle.map_or(0.0, |value| value.0)
 }

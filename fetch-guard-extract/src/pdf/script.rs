@@ -76,10 +76,12 @@ fn logical_order(drawn: &str) -> String {
     };
     let text = ParagraphBidiInfo::new(drawn, Some(base)).reorder_line(0..drawn.len());
     // Some producers name a mirrored bracket by its shape, and others by its meaning.
-    let opens_backward = text
-        .match_indices(['(', ')'])
-        .next()
-        .is_some_and(|(at, bracket)| bracket == ")" && (at == 0 || text[..at].ends_with(' ')));
+    let faces_wrong_way = |(at, bracket): (usize, &str)| {
+        let free_before = at == 0 || text[..at].ends_with(' ');
+        let free_after = text[at + 1..].chars().next().is_none_or(|c| c == ' ');
+        (free_before != free_after).then_some(free_before == (bracket == ")"))
+    };
+    let opens_backward = text.match_indices(['(', ')']).find_map(faces_wrong_way) == Some(true);
     if !opens_backward {
         return text.into_owned();
     }

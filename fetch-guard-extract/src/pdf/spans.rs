@@ -23,6 +23,8 @@ pub(super) struct Span {
     pub size: f32,
     /// The stroke thickness of its lightest letter, or 0 if unknown.
     pub weight: f32,
+    /// The stroke thickness of its most common font.
+    pub usual_weight: f32,
     pub monospaced: bool,
     /// Its place in the order of drawing.
     pub order: usize,
@@ -137,7 +139,9 @@ fn is_overprint(a: &Piece, b: &Piece, glyphs: &[Glyph]) -> bool {
 
 fn is_marker(glyphs: &[Glyph]) -> bool {
     match glyphs {
-        [only] => is_bullet(only.ch) || ('\u{f020}'..='\u{f0ff}').contains(&only.ch),
+        [only] => {
+            is_bullet(only.ch) || only.ch == 'o' || ('\u{f020}'..='\u{f0ff}').contains(&only.ch)
+        }
         [label @ .., end] if label.len() <= 3 => {
             matches!(end.ch, '.' | ')')
                 && (label.len() == 1
@@ -155,6 +159,19 @@ pub(super) fn is_bullet(ch: char) -> bool {
 
 fn span(glyphs: &mut [Glyph], order: usize, fonts: &Fonts) -> Option<Span> {
     attach_accents(glyphs);
+    // Word's second bullet is a letter in another font.
+    if let [first, .., last] = glyphs
+        && first.ch == 'o'
+        && first.font != last.font
+    {
+        let end = first.end() + 0.5 * first.size;
+        if glyphs[1..]
+            .iter()
+            .all(|glyph| glyph.ch == ' ' || glyph.x > end)
+        {
+            glyphs[0].ch = '◦';
+        }
+    }
     let inked = || glyphs.iter().filter(|glyph| !glyph.ch.is_whitespace());
     let typical = typical(inked())?;
     let (mut weight, mut monospaced, mut font) = (f32::MAX, true, None);
@@ -178,17 +195,23 @@ fn span(glyphs: &mut [Glyph], order: usize, fonts: &Fonts) -> Option<Span> {
         y: typical.y,
         size: typical.size,
         weight: if font.is_some() { weight } else { 0.0 },
+        usual_weight: fonts
+            .get(typical.font)
+            .and_then(|font| font.weight())
+            .unwrap_or(0.0),
         monospaced,
         order,
     })
 }
 
-/// A glyph of the size that most have, by a majority vote.
+/// A glyph of the font and size that most have, by a majority vote.
 fn typical<'g>(glyphs: impl Iterator<Item = &'g Glyph>) -> Option<&'g Glyph> {
     let (mut leader, mut lead) = (None::<&Glyph>, 0);
     for glyph in glyphs {
         match leader {
-            Some(leader) if (leader.size - glyph.size).abs() < 0.1 => lead += 1,
+            Some(leader) if leader.font == glyph.font && (leader.size - glyph.size).abs() < 0.1 => {
+                lead += 1
+            }
             _ if lead > 0 => lead -= 1,
             _ => (leader, lead) = (Some(glyph), 1),
         }
@@ -214,12 +237,17 @@ fn attach_accents(glyphs: &mut [Glyph]) {
 }
 
 fn words(glyphs: &[Glyph], typical: &Glyph, monospaced: bool) -> String {
-    let word_gap = WORD_GAP
-        + if monospaced {
-            0.15
-        } else {
-            letter_spacing(glyphs)
-        };
+    // A file that draws its spaces has no need to leave narrow gaps for them.
+    let draws_spaces = glyphs
+        .iter()
+        .filter(|glyph| glyph.ch == ' ')
+        .nth(1)
+        .is_some();
+    let word_gap = match (monospaced, draws_spaces) {
+        (true, _) => 2.0 * WORD_GAP,
+        (_, true) => 1.6 * WORD_GAP + letter_spacing(glyphs),
+        _ => WORD_GAP + letter_spacing(glyphs),
+    };
     let mut text = String::with_capacity(glyphs.len() + 16);
     let (mut previous, mut end, mut space) = (None::<&Glyph>, 0.0, false);
     for glyph in glyphs {
@@ -252,7 +280,10 @@ fn words(glyphs: &[Glyph], typical: &Glyph, monospaced: bool) -> String {
                 text.push('^');
             }
         }
-        if !glyph.ch.is_control() && glyph.ch != char::REPLACEMENT_CHARACTER {
+        // A soft hyphen that takes up room is printed.
+        if glyph.ch == '\u{ad}' && glyph.width > 0.0 {
+            text.push('-');
+        } else if !glyph.ch.is_control() && glyph.ch != char::REPLACEMENT_CHARACTER {
             text.push(glyph.ch);
         }
         end = if previous.is_some() {

@@ -6,22 +6,35 @@ use super::script::is_unspaced;
 
 const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
 
+/// Far more often the start of an English compound than a syllable.
+const COMPOUND_HEADS: [&str; 8] = [
+    "self", "non", "well", "long", "short", "high", "low", "third",
+];
+
 /// The words that a document spells out whole, as hashes.
-#[derive(Default)]
-pub(super) struct Vocabulary(FxHashSet<u64>);
+pub(super) struct Vocabulary {
+    words: FxHashSet<u64>,
+    /// False for a long text whose lines so seldom end in a hyphen that it splits no words.
+    hyphenates: bool,
+}
 
 impl Vocabulary {
     pub fn of<'t>(lines: impl Iterator<Item = &'t str>) -> Self {
         let mut words = FxHashSet::default();
-        let mut continues = false;
+        let (mut continues, mut full, mut hyphenated) = (false, 0, 0);
         for line in lines {
             let whole = line.split(' ').skip(usize::from(continues));
             for word in whole.filter(|word| word.len() > 2 && !word.ends_with(HYPHENS)) {
                 words.insert(hash(&[word.trim_matches(|c: char| !c.is_alphabetic())]));
             }
             continues = line.ends_with(HYPHENS);
+            full += usize::from(line.len() > 30);
+            hyphenated += usize::from(continues);
         }
-        Self(words)
+        Self {
+            words,
+            hyphenates: full < 100 || hyphenated * 80 > full,
+        }
     }
 
     /// Appends `line` to the `text` that it continues.
@@ -53,13 +66,15 @@ impl Vocabulary {
     }
 
     fn is_split_word(&self, head: &str, tail: &str) -> bool {
-        let knows = |parts: &[&str]| self.0.contains(&hash(parts));
+        let knows = |parts: &[&str]| self.words.contains(&hash(parts));
         if head.is_empty() || tail.is_empty() {
             return false;
         }
         knows(&[head, tail])
-            || (tail.starts_with(char::is_lowercase)
+            || (self.hyphenates
+                && tail.starts_with(char::is_lowercase)
                 && head.ends_with(char::is_lowercase)
+                && !COMPOUND_HEADS.contains(&head.to_lowercase().as_str())
                 && !head.contains('-')
                 && !knows(&[head, "-", tail])
                 && !(knows(&[head]) && knows(&[tail])))

@@ -54,7 +54,7 @@ pub(super) fn markdown(mut reading: Reading, mode: Mode) -> Extracted {
             .map(|(at, mark)| (wording(&mark.title), at))
             .collect();
         let mut offsets = vec![None; here.len()];
-        let mut in_list = false;
+        let mut list = Vec::new();
         for part in parts {
             let bookmark = match part {
                 Part::Heading { text, .. } | Part::Paragraph { text, .. }
@@ -68,9 +68,11 @@ pub(super) fn markdown(mut reading: Reading, mode: Mode) -> Extracted {
                 Some((at, text)) => {
                     offsets[at] = Some(document.heading(here[at].level.min(6), text))
                 }
-                None => write_part(&mut document, part, &ranks, in_list),
+                None => write_part(&mut document, part, &ranks, &mut list),
             }
-            in_list = matches!(part, Part::Item(_));
+            if !matches!(part, Part::Item { .. }) {
+                list.clear();
+            }
         }
         // A bookmark without a heading of the same words points to the place before it.
         let mut offset = start;
@@ -83,7 +85,8 @@ pub(super) fn markdown(mut reading: Reading, mode: Mode) -> Extracted {
     document.finish(reading.title.as_deref())
 }
 
-fn write_part(document: &mut Document, part: &Part, ranks: &BTreeSet<u32>, in_list: bool) {
+/// `list` holds the indents of the open lists.
+fn write_part(document: &mut Document, part: &Part, ranks: &BTreeSet<u32>, list: &mut Vec<f32>) {
     let (separator, markdown) = match part {
         Part::Heading { rank, text } => {
             document.heading(
@@ -93,9 +96,14 @@ fn write_part(document: &mut Document, part: &Part, ranks: &BTreeSet<u32>, in_li
             return;
         }
         Part::Paragraph { text, .. } => ("\n\n", prose(document, text)),
-        Part::Item(text) => {
-            let item = prose(document, text).replace('\n', "\n  ");
-            (if in_list { "\n" } else { "\n\n" }, format!("- {item}"))
+        Part::Item { text, indent } => {
+            let separator = if list.is_empty() { "\n\n" } else { "\n" };
+            // An item much further right is in the next column.
+            list.retain(|outer| (4.0..100.0).contains(&(indent - outer)));
+            let margin = "  ".repeat(list.len());
+            list.push(*indent);
+            let item = prose(document, text).replace('\n', &format!("\n{margin}  "));
+            (separator, format!("{margin}- {item}"))
         }
         Part::Code(code) => ("\n\n", markdown::fenced(&document.visible(code), "")),
         Part::Table(rows) => {

@@ -1,0 +1,100 @@
+//! Turns hayro's glyphs into characters with places on the page.
+
+use hayro_interpret::font::{Glyph, GlyphRun, PositionedGlyph};
+use hayro_interpret::hayro_cmap::{BfString, WritingMode};
+use hayro_interpret::kurbo::{Affine, Point, Vec2};
+
+use super::fonts::Fonts;
+use super::page::{Direction, Page};
+
+/// Glyph outlines and advances are in thousandths of the font's size.
+const EM: f64 = 1000.0;
+
+/// Adds a run of at least one glyph to `page`, and returns its font size.
+pub(super) fn add_run(
+    page: &mut Page,
+    fonts: &mut Fonts,
+    run: &GlyphRun<'_, '_>,
+    to_page: Affine,
+) -> f64 {
+    let glyphs = run.glyphs();
+    let (right, up) = axes(to_page * glyphs[0].transform());
+    let vertical = run.writing_mode() == WritingMode::Vertical;
+    let direction = Direction::of(if vertical { -up } else { right });
+    let (mut size, mut scale) = (up.length() * EM, right.length());
+    let index = match &*glyphs[0] {
+        Glyph::Outline(outline) => Some(fonts.index_of(outline)),
+        Glyph::Type3(_) => None,
+    };
+    let mut font = index.map(|index| fonts.get_mut(index));
+    if let Some(font) = &mut font {
+        let stretch = |glyph: &PositionedGlyph<'_>| axes(glyph.transform()).0.length_squared();
+        let first = stretch(&glyphs[0]);
+        font.stretched |= glyphs
+            .iter()
+            .any(|glyph| (stretch(glyph) - first).abs() > 0.06 * first);
+        if font.stretched {
+            scale = up.length();
+        }
+    } else {
+        // A Type 3 font has units of its own. Letters are about half as wide as they are tall.
+        let mean = glyphs.iter().map(advance).sum::<f64>() / glyphs.len() as f64;
+        if mean > 0.0 && !(150.0..1500.0).contains(&mean) {
+            size = 2.0 * mean * scale;
+        }
+    }
+    for glyph in glyphs {
+        let (text, advance) = match (&**glyph, &mut font) {
+            (Glyph::Outline(outline), Some(font)) => font.read(outline),
+            _ => (
+                glyph
+                    .as_unicode()
+                    .or_else(|| tex_character(glyph.char_code()).map(BfString::Char)),
+                advance(glyph),
+            ),
+        };
+        let width = if vertical { size } else { advance * scale };
+        let origin = to_page * glyph.transform().translation().to_point();
+        let mut place = direction.place(origin, width, size, index);
+        match text.unwrap_or(BfString::Char(char::REPLACEMENT_CHARACTER)) {
+            BfString::String(text) => page.push_text(place, &text),
+            BfString::Char(ch) => {
+                place.ch = ch;
+                page.push(place);
+            }
+        }
+    }
+    size
+}
+
+/// A point inside a glyph, in the space of its run.
+pub(super) fn centre(glyph: &PositionedGlyph<'_>) -> Point {
+    glyph.transform() * Point::new(advance(glyph) / 2.0, 0.3 * EM)
+}
+
+/// Where a transform takes the unit steps right and up.
+pub(super) fn axes(transform: Affine) -> (Vec2, Vec2) {
+    let [a, b, c, d, ..] = transform.as_coeffs();
+    (Vec2::new(a, b), Vec2::new(c, d))
+}
+
+fn advance(glyph: &PositionedGlyph<'_>) -> f64 {
+    let advance = match &**glyph {
+        Glyph::Outline(outline) => outline.advance_width(),
+        Glyph::Type3(drawn) => drawn.advance_width(),
+    };
+    advance.map_or(EM / 2.0, f64::from)
+}
+
+/// Bitmap fonts from TeX name no characters, but keep their letters at the usual codes.
+fn tex_character(code: u32) -> Option<char> {
+    match code {
+        11 | 27 => Some('ﬀ'),
+        12 | 28 => Some('ﬁ'),
+        13 | 29 => Some('ﬂ'),
+        14 | 30 => Some('ﬃ'),
+        15 | 31 => Some('ﬄ'),
+        32..127 | 192..256 => char::from_u32(code),
+        _ => None,
+    }
+}
