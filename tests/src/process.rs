@@ -103,7 +103,7 @@ impl Run for Command {
             command: format!("{self:?}"),
             stdout: Capture::of(child.stdout.take().expect("piped")),
             stderr: Capture::of(child.stderr.take().expect("piped")),
-            lines_read: 0,
+            bytes_read: 0,
             child,
         }
     }
@@ -143,7 +143,7 @@ pub struct Running {
     child: Child,
     stdout: Capture,
     stderr: Capture,
-    lines_read: usize,
+    bytes_read: usize,
 }
 
 impl Running {
@@ -182,14 +182,13 @@ impl Running {
         let mut line = None;
         eventually(|| {
             let ended = self.stdout.ended();
-            let text = self.stdout();
-            let next = text.split_inclusive('\n').nth(self.lines_read);
-            line = next
-                .and_then(|line| line.strip_suffix('\n'))
-                .map(str::to_owned);
+            let unread = &self.stdout.bytes.lock().unwrap()[self.bytes_read..];
+            if let Some(length) = unread.iter().position(|&byte| byte == b'\n') {
+                line = Some(String::from_utf8_lossy(&unread[..length]).into_owned());
+                self.bytes_read += length + 1;
+            }
             line.is_some() || ended
         });
-        self.lines_read += 1;
         line.unwrap_or_else(|| self.fail("printed no further line"))
     }
 

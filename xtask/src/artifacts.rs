@@ -8,6 +8,12 @@ use serde_json::Value;
 
 use crate::shell::{Run, cargo};
 
+pub const PRODUCT_CRATES: [&str; 3] = [
+    "fetch-guard-common",
+    "fetch-guard-extract",
+    "fetch-guard-agent",
+];
+
 /// Names a binary to use instead of building one.
 pub const PRODUCT_VARIABLE: &str = "FETCH_GUARD_BIN";
 

@@ -1,7 +1,11 @@
 //! Builds, tests, measures and packages fetch-guard. Each command is a module.
 
 mod artifacts;
+mod bench;
 mod install;
+mod install_check;
+mod lint;
+mod report;
 mod lab;
 mod needs;
 mod paths;
@@ -24,6 +28,10 @@ enum Task {
     Lab(lab::Args),
     /// Run a command in the lab, inside a virtual machine with no network device
     Vm(vm::Args),
+    /// Check formatting, and run each language's linter
+    Lint(lint::Args),
+    /// Measure
+    Bench(bench::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -32,5 +40,7 @@ fn main() -> anyhow::Result<()> {
         Task::Test(args) => test::run(args),
         Task::Lab(args) => lab::run(args),
         Task::Vm(args) => vm::run(args),
+        Task::Lint(args) => lint::run(args),
+        Task::Bench(args) => bench::run(args),
     }
 }

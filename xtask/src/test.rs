@@ -1,28 +1,30 @@
 //! `cargo xtask test`: unit tests, black-box tests in the lab, and kernel tests in virtual machines.
 
-use std::time::Instant;
-
 use anyhow::{Result, ensure};
 
-use crate::artifacts;
+use crate::artifacts::{self, PRODUCT_CRATES};
 use crate::lab::Lab;
-use crate::shell::{Run, cargo, step};
-
-const PRODUCT_CRATES: [&str; 3] = [
-    "fetch-guard-common",
-    "fetch-guard-extract",
-    "fetch-guard-agent",
-];
+use crate::report::Report;
+use crate::shell::{Run, cargo};
+use crate::vm::guest::Cgroups;
+use crate::vm::kernel::Series;
+use crate::{install_check, needs, vm};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The part to run [default: all]
+    /// The part to run [default: unit, lab and vm]
     part: Option<Part>,
     /// Only the tests whose names contain one of these
     filters: Vec<String>,
     /// Only this black-box suite, a name under tests/tests (repeatable)
     #[arg(long, short)]
     suite: Vec<String>,
+    /// Only the virtual machine with this kernel
+    #[arg(long, short)]
+    kernel: Option<Series>,
+    /// This cgroup layout in every virtual machine
+    #[arg(long)]
+    cgroups: Option<Cgroups>,
     /// Arguments for the test binaries, such as --nocapture
     #[arg(last = true)]
     harness: Vec<String>,
@@ -34,65 +36,75 @@ enum Part {
     Unit,
     /// Black-box tests of the release binary, in the sealed lab
     Lab,
+    /// The guard's tests on Debian's 5.10, 6.1 and 6.12 kernels
+    Vm,
+    /// `cargo xtask run`, and `cargo install` from git and from the packaged crates
+    Install,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let wanted = |part| args.part.is_none_or(|chosen| chosen == part);
+    let parts = args
+        .part
+        .map_or(vec![Part::Unit, Part::Lab, Part::Vm], |part| vec![part]);
     let harness = [&args.filters[..], &args.harness].concat();
     let mut report = Report::default();
-
-    if wanted(Part::Unit) {
-        let mut test = cargo();
-        test.args(["test", "--release", "--no-fail-fast"]);
-        test.args(PRODUCT_CRATES.iter().flat_map(|name| ["--package", name]));
-        report.record("unit tests", || test.arg("--").args(&harness).run());
-    }
-    if wanted(Part::Lab) {
-        let lab = Lab::prepare()?;
-        for suite in artifacts::suites(&args.suite)? {
-            report.record(&format!("{} in the lab", suite.name), || {
-                let mut command = lab.command(&suite.path);
-                crate::needs::provide(&suite.name, &mut command)?;
-                command.args(&harness).run()
-            });
+    for part in parts {
+        match part {
+            Part::Unit => report.record("unit tests", || unit(&harness)),
+            Part::Lab => in_the_lab(&args, &harness, &mut report)?,
+            Part::Vm => in_machines(&args, &harness, &mut report)?,
+            Part::Install => install_check::run(&mut report)?,
         }
     }
     report.finish()
 }
 
-/// Lets every stage run, and sums them up at the end.
-#[derive(Default)]
-pub struct Report {
-    lines: Vec<String>,
-    failures: usize,
+fn unit(harness: &[String]) -> Result<()> {
+    let mut test = cargo();
+    test.args(["test", "--release", "--no-fail-fast"]);
+    test.args(PRODUCT_CRATES.iter().flat_map(|name| ["--package", name]));
+    test.arg("--").args(harness).run()
 }
 
-impl Report {
-    pub fn record(&mut self, name: &str, stage: impl FnOnce() -> Result<()>) {
-        step(name);
-        let started = Instant::now();
-        let verdict = match stage() {
-            Ok(()) => "ok",
-            Err(error) => {
-                eprintln!("error: {error:#}");
-                self.failures += 1;
-                "FAILED"
-            }
-        };
-        self.lines.push(format!(
-            "{verdict:6} {:4} s  {name}",
-            started.elapsed().as_secs()
-        ));
+fn in_the_lab(args: &Args, harness: &[String], report: &mut Report) -> Result<()> {
+    let lab = Lab::prepare()?;
+    for suite in artifacts::suites(&args.suite)? {
+        if suite.name != vm::suites::VM_ONLY {
+            report.record(&format!("{} in the lab", suite.name), || {
+                let mut command = lab.command(&suite.path);
+                needs::provide(&suite.name, &mut command)?;
+                command.args(harness).run()
+            });
+        }
     }
+    Ok(())
+}
 
-    pub fn finish(self) -> Result<()> {
-        eprintln!("\n{}", self.lines.join("\n"));
+fn in_machines(args: &Args, harness: &[String], report: &mut Report) -> Result<()> {
+    let mut names = vm::suites::SUITES.to_vec();
+    names.retain(|name| args.suite.is_empty() || args.suite.iter().any(|wanted| wanted == name));
+    if names.is_empty() {
         ensure!(
-            self.failures == 0,
-            "{} of {} stages failed",
-            self.failures,
-            self.lines.len()
+            args.part.is_none(),
+            "only {:?} run in virtual machines",
+            vm::suites::SUITES
         );
-        Ok(())
+        return Ok(());
     }
+    let (lab, suites) = (Lab::prepare()?, artifacts::suites(&names)?);
+    for (series, cgroups) in vm::suites::MATRIX {
+        if args.kernel.is_none_or(|wanted| wanted == series) {
+            let cgroups = args.cgroups.unwrap_or(cgroups);
+            report.record(&format!("Linux {series}, {cgroups} cgroups"), || {
+                vm::suites::run(
+                    &lab,
+                    (series, cgroups),
+                    &suites,
+                    harness,
+                    &mut std::io::stdout(),
+                )
+            });
+        }
+    }
+    Ok(())
 }

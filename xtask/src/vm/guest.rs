@@ -19,6 +19,7 @@ const MODULES: &[&str] = &[
     "virtio_pci",
     "virtio_console",
     "virtio_rng",
+    "vsock",
     "veth",
     "nft_nat",
     "nft_chain_nat",

@@ -5,6 +5,7 @@ pub mod guest;
 pub mod initramfs;
 pub mod kernel;
 pub mod qemu;
+pub mod suites;
 
 use anyhow::Result;
 

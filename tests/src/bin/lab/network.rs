@@ -44,8 +44,13 @@ pub fn build() -> Result<()> {
         servers += &format!("address add {address} dev lo\n");
     }
     ip(&servers, &["-netns", SERVERS])?;
-    // IPv6 needs this to bind an address that is local only by a route.
-    on_servers(|| set("ipv6/ip_nonlocal_bind", "1"))
+    on_servers(|| {
+        // IPv6 needs this to bind an address that is local only by a route.
+        set("ipv6/ip_nonlocal_bind", "1")?;
+        // A packet with a routing header gets through to its canary.
+        set("ipv6/conf/all/seg6_enabled", "1")?;
+        set(&format!("ipv6/conf/{SERVERS_LINK}/seg6_enabled"), "1")
+    })
 }
 
 /// Sets a network setting of the calling thread's namespace.

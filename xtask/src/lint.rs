@@ -1,0 +1,99 @@
+//! `cargo xtask lint`: formatting, and each language's linter.
+
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::report::Report;
+use crate::shell::{Run, cargo};
+use crate::{install, paths};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<()> {
+    let mut report = Report::default();
+    report.record("rustfmt", rustfmt);
+    report.record("clippy", || {
+        cargo()
+            .args([
+                "clippy",
+                "--workspace",
+                "--all-targets",
+                "--locked",
+                "--",
+                "-D",
+                "warnings",
+            ])
+            .run()
+    });
+    report.record("shellcheck", shellcheck);
+    report.record("ruff and mypy", python);
+    report.finish()
+}
+
+/// File by file, so that crates outside the workspace are covered too.
+fn rustfmt() -> Result<()> {
+    in_root("rustfmt")
+        .args(["--check", "--edition", "2024"])
+        .args(tracked(&["*.rs"])?)
+        .run()
+}
+
+fn shellcheck() -> Result<()> {
+    install::debian(&["shellcheck"])?;
+    let scripts = in_root("git")
+        .args([
+            "grep",
+            "-lE",
+            "^#!.*[/ ](ba|da)?sh$",
+            "--",
+            ":!*.rs",
+            ":!*.md",
+        ])
+        .read()?;
+    in_root("shellcheck").args(scripts.lines()).run()
+}
+
+fn python() -> Result<()> {
+    let files = tracked(&["*.py"])?;
+    if files.is_empty() {
+        return Ok(());
+    }
+    let tools = install::python("python-lint", &["ruff", "mypy"])?.join("bin");
+    in_root(tools.join("ruff"))
+        .args(["check", "--no-cache"])
+        .args(&files)
+        .run()?;
+    in_root(tools.join("ruff"))
+        .args(["format", "--check", "--no-cache"])
+        .args(&files)
+        .run()?;
+    // One at a time, as they are separate programs and may share a name.
+    for file in &files {
+        let mut mypy = in_root(tools.join("mypy"));
+        mypy.arg("--strict")
+            .arg("--cache-dir")
+            .arg(paths::cache()?.join("mypy"));
+        if let Some(environment) = crate::needs::python_for(file)? {
+            mypy.arg("--python-executable")
+                .arg(environment.join("bin/python"));
+        }
+        mypy.arg(file).run()?;
+    }
+    Ok(())
+}
+
+fn tracked(patterns: &[&str]) -> Result<Vec<String>> {
+    let files = in_root("git")
+        .args(["ls-files", "--"])
+        .args(patterns)
+        .read()?;
+    Ok(files.lines().map(String::from).collect())
+}
+
+fn in_root(program: impl AsRef<std::ffi::OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(paths::root());
+    command
+}
