@@ -27,6 +27,8 @@ mod xhtml;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+#[doc(hidden)]
+pub use html::training;
 use kind::{Kind, Syntax};
 use media_type::MediaType;
 pub use output::{Anchor, ExtractError, Extracted, Extraction, Heading, Mode, Source};
@@ -81,10 +83,7 @@ fn convert_text(source: Source<'_>, declared: &MediaType, syntax: Syntax, mode: 
         },
         (Syntax::Html, _) => html::convert(&text, source.url, mode),
         (Syntax::Xhtml, _) => html::convert(&xhtml::to_html(&text), source.url, mode),
-        (Syntax::Markdown, _) => Extracted {
-            text: text.into_owned(),
-            ..Extracted::default()
-        },
+        (Syntax::Markdown, _) => html::clean_markdown(&text, source.url),
     };
     extracted.extraction = text_extraction(syntax, mode);
     if malformed && extracted.text.contains(char::REPLACEMENT_CHARACTER) {

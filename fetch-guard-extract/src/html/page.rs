@@ -1,0 +1,77 @@
+//! A page as its reader sees it, ready to select from and to write.
+
+use super::dom::{Dom, ROOT, visible_length};
+use super::embedded::Embedded;
+use super::metadata::Metadata;
+use super::visibility::{self, Hidden};
+use super::{math, parse, tables, tidy, write};
+use crate::Extracted;
+
+/// A page with scripts that shows fewer characters than this may be an empty shell.
+const SHELL_LENGTH: usize = 200;
+
+const NEEDS_SCRIPTS: &str =
+    "This page needs JavaScript, which was not run. Only what its HTML holds is shown.";
+const CUT_SHORT: &str = "The page's markup is too tangled to read to its end.";
+
+pub(super) struct Page {
+    pub dom: Dom,
+    pub metadata: Metadata,
+    hidden: Hidden,
+    needs_scripts: bool,
+    cut_short: bool,
+}
+
+impl Page {
+    pub fn read(html: &str, url: Option<&str>) -> Self {
+        let parse::Parsed { mut dom, cut_short } = parse::parse(html);
+        let metadata = Metadata::read(&dom, url);
+        let embedded = Embedded::find(&dom);
+        let mut hidden = clean(&mut dom);
+        let shown = text_length(&dom);
+        let mut needs_scripts = shown < SHELL_LENGTH && embedded.fills_page(shown);
+        if let Some(markup) = embedded.stand_in(&dom, &metadata, shown, needs_scripts) {
+            let mut stand_in = parse::parse(&markup).dom;
+            let hidden_there = clean(&mut stand_in);
+            if text_length(&stand_in) > shown || needs_scripts {
+                hidden.pieces += hidden_there.pieces;
+                hidden.characters += hidden_there.characters;
+                dom.append(stand_in);
+                needs_scripts = true;
+            }
+        }
+        Self {
+            dom,
+            metadata,
+            hidden,
+            needs_scripts,
+            cut_short,
+        }
+    }
+
+    /// Writes the text and images that `keep` marks. It has an entry for each node.
+    pub fn write(&self, keep: &[bool]) -> Extracted {
+        let mut extracted = write::document(&self.dom, &self.metadata, keep);
+        extracted.notes.extend(self.hidden.note());
+        extracted
+            .notes
+            .extend(self.needs_scripts.then(|| NEEDS_SCRIPTS.to_owned()));
+        extracted
+            .notes
+            .extend(self.cut_short.then(|| CUT_SHORT.to_owned()));
+        extracted
+    }
+}
+
+fn clean(dom: &mut Dom) -> Hidden {
+    // A formula's source is usually hidden beside its rendering, so formulas go first.
+    math::to_tex(dom);
+    let hidden = visibility::remove_hidden(dom);
+    tidy::tidy(dom);
+    tables::dissolve_layout_tables(dom);
+    hidden
+}
+
+fn text_length(dom: &Dom) -> usize {
+    dom.texts(ROOT).map(visible_length).sum()
+}

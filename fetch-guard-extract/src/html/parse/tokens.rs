@@ -1,0 +1,230 @@
+//! Collects the tokenizer's pieces into tags, text and comments for the builder.
+
+use html5ever::tokenizer::Doctype;
+use html5gum::{Emitter, Error, State};
+
+use super::builder::Builder;
+use crate::html::dom::{Payload, Span};
+use crate::html::names::Attr;
+
+pub(super) struct Tokens<'a> {
+    builder: &'a mut Builder,
+    text: Vec<u8>,
+    comment: Vec<u8>,
+    doctype: Doctype,
+    name: Vec<u8>,
+    last_start_name: Vec<u8>,
+    is_end_tag: bool,
+    self_closing: bool,
+    attributes: Payload,
+    attribute_name: Vec<u8>,
+    keeps_value: bool,
+    /// Inside a script or the like, whose text goes straight to the arena.
+    in_raw_text: bool,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(builder: &'a mut Builder) -> Self {
+        Self {
+            builder,
+            text: Vec::new(),
+            comment: Vec::new(),
+            doctype: Doctype::default(),
+            name: Vec::new(),
+            last_start_name: Vec::new(),
+            is_end_tag: false,
+            self_closing: false,
+            attributes: Payload::default(),
+            attribute_name: Vec::new(),
+            keeps_value: false,
+            in_raw_text: false,
+        }
+    }
+
+    fn flush_text(&mut self) {
+        if !self.text.is_empty() {
+            self.builder.text(&self.text);
+            self.text.clear();
+        }
+    }
+
+    fn init_tag(&mut self, is_end_tag: bool) {
+        self.name.clear();
+        self.attribute_name.clear();
+        self.is_end_tag = is_end_tag;
+        self.self_closing = false;
+        self.attributes = Payload::default();
+    }
+
+    /// Starts the attribute whose name has been read, if it is one that we keep.
+    fn settle_attribute_name(&mut self) {
+        if self.attribute_name.is_empty() {
+            return;
+        }
+        self.attribute_name.make_ascii_lowercase();
+        let name = Attr::named(&self.attribute_name)
+            .filter(|&name| !self.is_end_tag && !self.attributes.has(name));
+        self.attribute_name.clear();
+        self.keeps_value = name.is_some();
+        if let Some(name) = name {
+            self.add_attribute(name);
+        }
+    }
+
+    fn add_attribute(&mut self, name: Attr) {
+        let tree = self.builder.tree();
+        let (place, offset) = (tree.attributes.len(), tree.strings.len());
+        if self.attributes.present == 0 {
+            self.attributes.span.start = place as u32;
+        }
+        self.attributes.span.end = place as u32 + 1;
+        self.attributes.present |= 1 << name as u8;
+        tree.attributes.push((name, Span::new(offset, offset)));
+    }
+}
+
+fn extend(field: &mut Option<html5ever::tendril::StrTendril>, bytes: &[u8]) {
+    field
+        .get_or_insert_default()
+        .push_slice(&String::from_utf8_lossy(bytes));
+}
+
+impl Emitter for Tokens<'_> {
+    type Token = ();
+
+    fn pop_token(&mut self) -> Option<()> {
+        self.builder.is_over_budget().then_some(())
+    }
+
+    fn emit_string(&mut self, bytes: &[u8]) {
+        if self.in_raw_text {
+            self.builder.raw_text(bytes);
+        } else {
+            self.text.extend_from_slice(bytes);
+        }
+    }
+
+    fn emit_eof(&mut self) {
+        self.flush_text();
+    }
+
+    fn init_start_tag(&mut self) {
+        self.init_tag(false);
+    }
+
+    fn init_end_tag(&mut self) {
+        self.init_tag(true);
+    }
+
+    fn push_tag_name(&mut self, bytes: &[u8]) {
+        self.name.extend(bytes.iter().map(u8::to_ascii_lowercase));
+    }
+
+    fn set_self_closing(&mut self) {
+        self.self_closing = true;
+    }
+
+    fn init_attribute(&mut self) {
+        self.settle_attribute_name();
+    }
+
+    fn push_attribute_name(&mut self, bytes: &[u8]) {
+        self.attribute_name.extend_from_slice(bytes);
+    }
+
+    fn push_attribute_value(&mut self, bytes: &[u8]) {
+        self.settle_attribute_name();
+        if self.keeps_value {
+            self.builder.tree().extend_last_attribute(bytes);
+        }
+    }
+
+    fn emit_current_tag(&mut self) -> Option<State> {
+        self.settle_attribute_name();
+        self.flush_text();
+        if self.is_end_tag {
+            self.in_raw_text = false;
+            self.builder.end_tag(&self.name);
+            return None;
+        }
+        if self.name.contains(&b'-') {
+            self.add_attribute(Attr::ElementName);
+            self.builder.tree().extend_last_attribute(&self.name);
+        }
+        let state = self
+            .builder
+            .start_tag(&self.name, self.attributes, self.self_closing);
+        self.in_raw_text = matches!(state, Some(State::ScriptData | State::RawText));
+        std::mem::swap(&mut self.name, &mut self.last_start_name);
+        state
+    }
+
+    fn set_last_start_tag(&mut self, name: Option<&[u8]>) {
+        self.last_start_name = name.unwrap_or_default().to_vec();
+    }
+
+    fn current_is_appropriate_end_tag_token(&mut self) -> bool {
+        self.is_end_tag && self.name == self.last_start_name
+    }
+
+    fn adjusted_current_node_present_but_not_in_html_namespace(&mut self) -> bool {
+        self.builder.is_in_foreign_content()
+    }
+
+    fn init_comment(&mut self) {
+        self.comment.clear();
+    }
+
+    fn push_comment(&mut self, bytes: &[u8]) {
+        self.comment.extend_from_slice(bytes);
+    }
+
+    fn emit_current_comment(&mut self) {
+        self.flush_text();
+        self.builder.comment(&self.comment);
+    }
+
+    // The doctype decides quirks mode, in which a table may stand inside a paragraph.
+    fn init_doctype(&mut self) {
+        self.doctype = Doctype::default();
+    }
+
+    fn push_doctype_name(&mut self, bytes: &[u8]) {
+        extend(&mut self.doctype.name, &bytes.to_ascii_lowercase());
+    }
+
+    fn set_doctype_public_identifier(&mut self, bytes: &[u8]) {
+        extend(&mut self.doctype.public_id, bytes);
+    }
+
+    fn push_doctype_public_identifier(&mut self, bytes: &[u8]) {
+        extend(&mut self.doctype.public_id, bytes);
+    }
+
+    fn set_doctype_system_identifier(&mut self, bytes: &[u8]) {
+        extend(&mut self.doctype.system_id, bytes);
+    }
+
+    fn push_doctype_system_identifier(&mut self, bytes: &[u8]) {
+        extend(&mut self.doctype.system_id, bytes);
+    }
+
+    fn set_force_quirks(&mut self) {
+        self.doctype.force_quirks = true;
+    }
+
+    fn emit_current_doctype(&mut self) {
+        self.flush_text();
+        self.builder.doctype(std::mem::take(&mut self.doctype));
+    }
+
+    fn should_emit_errors(&mut self) -> bool {
+        false
+    }
+
+    fn emit_error(&mut self, _: Error) {}
+    fn init_processing_instruction(&mut self) {}
+    fn push_processing_instruction_target(&mut self, _: &[u8]) {}
+    fn push_processing_instruction_data(&mut self, _: &[u8]) {}
+    fn emit_current_processing_instruction(&mut self) {}
+}

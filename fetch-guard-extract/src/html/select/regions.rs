@@ -1,0 +1,150 @@
+//! The page's structure above its blocks: the elements that hold two or more of them.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::Blocks;
+use crate::html::dom::{Dom, NodeId, ROOT};
+use crate::html::names::Tag;
+
+/// A block is seen with its three nearest regions, and the nearest of each of these lengths.
+const SCALES: [usize; 3] = [400, 1600, 6400];
+pub(super) const VIEWS: usize = 3 + SCALES.len();
+
+pub(in crate::html) struct Region {
+    /// The outermost element with exactly these blocks.
+    pub node: NodeId,
+    pub blocks: Range<usize>,
+    pub parent: usize,
+    pub depth: u32,
+    /// The regions and blocks directly in it.
+    pub children: u32,
+    /// How many regions in its parent have its markup, itself included.
+    pub twins: u32,
+    scales: [usize; SCALES.len()],
+}
+
+pub(in crate::html) struct Regions {
+    /// Parents come first. The first is the whole page.
+    pub list: Vec<Region>,
+    /// For each block, the regions that it is seen with.
+    pub views: Vec<[u32; VIEWS]>,
+    /// For each block, a number that it shares with the blocks that have the same path of markup.
+    pub kinds: Vec<u32>,
+    pub kind_count: usize,
+}
+
+impl Regions {
+    pub fn new(blocks: &Blocks) -> Self {
+        let dom = blocks.dom;
+        let page = Region {
+            node: ROOT,
+            blocks: 0..blocks.list.len(),
+            parent: 0,
+            depth: 0,
+            children: 0,
+            twins: 1,
+            scales: [0; 3],
+        };
+        let mut list = vec![page];
+        let mut region_of = vec![0u32; dom.len()];
+        let mut paths = vec![0u64; dom.len()];
+        let mut twins: FxHashMap<(usize, u64), u32> = FxHashMap::default();
+        for node in 1..dom.len() {
+            let parent = region_of[dom.parent(node)] as usize;
+            region_of[node] = parent as u32;
+            let inside = blocks.inside(node);
+            if inside.is_empty() && blocks.lengths.of(node) == 0 {
+                continue;
+            }
+            paths[node] = extend_path(paths[dom.parent(node)], dom, node);
+            if inside.len() < 2 || inside == list[parent].blocks {
+                continue;
+            }
+            let length = blocks.lengths.of(node);
+            let scales = std::array::from_fn(|at| {
+                if length >= SCALES[at] {
+                    list.len()
+                } else {
+                    list[parent].scales[at]
+                }
+            });
+            region_of[node] = list.len() as u32;
+            *twins.entry((parent, paths[node])).or_default() += 1;
+            list[parent].children += 1;
+            let depth = list[parent].depth + 1;
+            list.push(Region {
+                node,
+                blocks: inside,
+                parent,
+                depth,
+                children: 0,
+                twins: 0,
+                scales,
+            });
+        }
+        for region in &mut list[1..] {
+            region.twins = twins[&(region.parent, paths[region.node])];
+        }
+        let mut kind_numbers: FxHashMap<u64, u32> = FxHashMap::default();
+        let (mut views, mut kinds) = (Vec::new(), Vec::new());
+        for block in &blocks.list {
+            let first = region_of[block.nodes.start] as usize;
+            list[first].children += 1;
+            let second = list[first].parent;
+            let [small, medium, large] = list[first].scales;
+            views.push(
+                [first, second, list[second].parent, small, medium, large].map(|at| at as u32),
+            );
+            let next = kind_numbers.len() as u32;
+            kinds.push(*kind_numbers.entry(paths[block.owner]).or_insert(next));
+        }
+        Self {
+            list,
+            views,
+            kinds,
+            kind_count: kind_numbers.len(),
+        }
+    }
+
+    /// The smallest region around a block.
+    pub fn around(&self, block: usize) -> &Region {
+        &self.list[self.views[block][0] as usize]
+    }
+}
+
+fn extend_path(path: u64, dom: &Dom, node: NodeId) -> u64 {
+    let mut hasher = FxHasher::default();
+    (path, dom.tag(node) as u8).hash(&mut hasher);
+    if dom.tag(node) != Tag::Text {
+        // A number in a class tells instances apart, not kinds.
+        let class = dom.classes(node).next().unwrap_or_default();
+        class
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            .hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+/// Sums of a value over any run of blocks.
+pub(super) struct Sums(Vec<f64>);
+
+impl Sums {
+    pub fn new(values: impl Iterator<Item = f32>) -> Self {
+        let running = values.scan(0.0, |total, value| {
+            *total += f64::from(value);
+            Some(*total)
+        });
+        Self([0.0].into_iter().chain(running).collect())
+    }
+
+    pub fn over(&self, blocks: &Range<usize>) -> f32 {
+        (self.0[blocks.end.min(self.0.len() - 1)] - self.0[blocks.start]) as f32
+    }
+
+    pub fn total(&self) -> f32 {
+        self.over(&(0..usize::MAX))
+    }
+}

@@ -1,0 +1,196 @@
+//! Common words of class names and of short labels, sorted into topics.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::dom::{Dom, NodeId};
+use super::names::{Attr, Tag};
+
+macro_rules! topics {
+    ($(#[$doc:meta])* $kind:ident { $($topic:ident: $words:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub(super) enum $kind { $($topic),* }
+
+        impl $kind {
+            const WORDS: &[(Self, &str)] = &[$((Self::$topic, $words)),*];
+            pub const COUNT: usize = Self::WORDS.len();
+
+            pub const fn bit(self) -> u64 {
+                1 << self as u8
+            }
+
+            /// The topics of the words in `text`, as bits.
+            pub fn find(text: &str) -> u64 {
+                static TABLE: LazyLock<Table> = LazyLock::new(|| {
+                    table($kind::WORDS.iter().map(|&(topic, words)| (topic.bit(), words)))
+                });
+                look_up(&TABLE, text)
+            }
+        }
+    };
+}
+
+topics! {
+    /// What an element's class, id, role or type says that it is.
+    Role {
+        Navigation: "nav navbar navigation navbox subnav topnav sidenav navlink",
+        Menu: "menu menubar submenu megamenu mega menuitem dropdown flyout drawer offcanvas",
+        Banner: "header masthead topbar announcement",
+        Footer: "footer contentinfo colophon copyright foot",
+        Sidebar: "sidebar aside complementary rail secondary side",
+        Widget: "widget",
+        Breadcrumb: "breadcrumb crumb",
+        Contents: "toc jump skip",
+        Pagination: "pagination pager paging prev previous next",
+        Consent: "cookie consent gdpr privacy",
+        Dialog: "modal dialog popup overlay lightbox popover tooltip toast",
+        Share: "share sharing social follow",
+        Related: "related recommended recommendation recommend similar upsell crosssell popular \
+                  trending recent recently latest suggested suggestion also",
+        Advert: "ad advert advertisement sponsor sponsored promo promotion banner",
+        Signup: "newsletter subscribe subscription signup login signin register account optin",
+        Action: "cta button btn action toolbar control tool",
+        Form: "form search field input select option",
+        Filter: "filter facet refinement refine sort sorting",
+        Cart: "cart minicart basket checkout shipping delivery wishlist buy payment",
+        Comment: "comment respond discussion",
+        Review: "review rating star testimonial",
+        Byline: "author byline bio profile avatar user username member",
+        Meta: "meta metadata date time timestamp published stat count",
+        Tags: "tag category categories label badge chip",
+        Signature: "signature sig reaction vote like",
+        Quote: "quote blockquote",
+        Caption: "caption figcaption credit figure gallery image photo video media",
+        Legal: "disclaimer disclosure legal footnote reference note notice alert",
+        Main: "main primary maincontent",
+        Article: "article entry story blog",
+        Post: "post message reply answer thread topic postbody",
+        Content: "content body",
+        Prose: "text prose richtext rich rte wysiwyg markdown editor paragraph copy",
+        Description: "description desc overview summary excerpt intro about",
+        Details: "detail spec specification feature attribute info benefit",
+        Product: "product pdp sku",
+        Price: "price pricing plan",
+        Card: "card tile teaser item",
+        Listing: "list listing grid result collection feed archive",
+        Title: "title heading headline name subtitle",
+        Hero: "hero",
+        Section: "section",
+        Slider: "carousel slider slide swiper slick marquee",
+        Panel: "tab tabpanel tabbed tabcontent pane accordion collapse collapsible collapsed \
+                expandable expander toggle spoiler readmore details",
+        Faq: "faq question answer",
+        Animated: "animate animated animation fade reveal aos wow invisible",
+        Mobile: "mobile sticky",
+        Documentation: "doc documentation docblock wiki",
+    }
+}
+
+topics! {
+    /// What a short piece of text, such as a heading or a button, is about.
+    Cue {
+        Related: "related similar recommended also popular trending recent recently latest viewed",
+        More: "more view see learn explore read continue all show",
+        Signup: "subscribe newsletter sign signup login log register join inbox email password",
+        Share: "share tweet follow print facebook twitter linkedin pinterest instagram",
+        Legal: "copyright rights reserved privacy cookie terms policy consent affiliate",
+        Comment: "comment reply replies respond quote report",
+        Review: "review rating star rated verified helpful customer testimonial",
+        Shop: "cart buy shop add checkout shipping delivery stock wishlist compare quantity",
+        Filter: "filter sort results clear select",
+        Contact: "contact call touch demo started ready today free",
+        Faq: "faq frequently question",
+        Details: "description detail specification specs feature overview ingredient",
+        Byline: "author posted published updated written edited ago min joined messages",
+        Month: "january february march april june july august september october november december \
+                jan feb mar apr jun jul aug sep oct nov dec",
+        Jump: "skip menu home next previous back top close contents navigation",
+        Trouble: "error sorry loading javascript browser please",
+        Reader: "you your",
+        Owner: "we our us",
+    }
+}
+
+/// From a word's last twelve letters, five bits each, to its topics.
+type Table = FxHashMap<u64, u64>;
+
+fn pack(packed: u64, letter: u8) -> u64 {
+    (packed << 5 | u64::from(letter & 31)) & ((1 << 60) - 1)
+}
+
+fn table(topics: impl Iterator<Item = (u64, &'static str)>) -> Table {
+    let mut table = Table::default();
+    for (bit, words) in topics {
+        for word in words.split_ascii_whitespace() {
+            let singular = word.bytes().fold(0, pack);
+            for form in [singular, pack(singular, b's')] {
+                *table.entry(form).or_default() |= bit;
+            }
+        }
+    }
+    table
+}
+
+/// A word ends at anything but a letter, and before a capital that follows a small letter.
+fn look_up(table: &Table, text: &str) -> u64 {
+    let (mut topics, mut word, mut previous) = (0, 0, 0u8);
+    for byte in text.bytes().chain([0]) {
+        let is_letter = byte.is_ascii_alphabetic();
+        if word != 0 && (!is_letter || (byte < b'a' && previous >= b'a')) {
+            topics |= table.get(&word).unwrap_or(&0);
+            word = 0;
+        }
+        if is_letter {
+            word = pack(word, byte);
+        }
+        previous = byte;
+    }
+    topics
+}
+
+/// Finds the roles of elements. Pages repeat their class lists, so those are remembered.
+#[derive(Default)]
+pub(super) struct Roles<'a> {
+    by_classes: FxHashMap<&'a str, u64>,
+}
+
+impl<'a> Roles<'a> {
+    pub fn of(&mut self, dom: &'a Dom, node: NodeId) -> u64 {
+        let mut roles = 0;
+        if dom.nodes[node].payload.present == 0 || matches!(dom.tag(node), Tag::Html | Tag::Body) {
+            return roles;
+        }
+        if dom.has(node, Attr::Class) {
+            let classes = dom.attr(node, Attr::Class);
+            roles = *self.by_classes.entry(classes).or_insert_with(|| {
+                // These name a post's subject or a utility's argument, not the element's role.
+                let is_role = |class: &&str| {
+                    !class.starts_with("tag-")
+                        && !class.starts_with("category-")
+                        && !class.contains([':', '['])
+                };
+                classes
+                    .split_ascii_whitespace()
+                    .filter(is_role)
+                    .fold(0, |all, class| all | Role::find(class))
+            });
+        }
+        // A heading's or a section's id is made from its title.
+        if dom.has(node, Attr::Id) && dom.tag(node).heading_level().is_none() {
+            roles |= Role::find(dom.attr(node, Attr::Id));
+        }
+        for name in [
+            Attr::Role,
+            Attr::ItemProp,
+            Attr::Component,
+            Attr::ElementName,
+        ] {
+            if dom.has(node, name) {
+                roles |= Role::find(dom.attr(node, name));
+            }
+        }
+        roles
+    }
+}

@@ -1,0 +1,53 @@
+//! Makes link targets absolute.
+
+use url::{Position, Url};
+
+use crate::html::metadata::Metadata;
+use crate::markdown::{link_target, strip_invisible};
+
+/// Longer targets are data in disguise, and no fetch would accept them.
+const MAX_TARGET_BYTES: usize = 8192;
+
+pub(super) struct Links<'a> {
+    base: Option<&'a Url>,
+    page: Option<&'a Url>,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(metadata: &'a Metadata) -> Self {
+        let base = metadata
+            .base
+            .as_ref()
+            .filter(|base| base.as_str().len() <= MAX_TARGET_BYTES);
+        Self {
+            base,
+            page: metadata.url.as_ref(),
+        }
+    }
+
+    /// `None` where there is nothing to follow: a script, inline data, or a place on this page.
+    pub fn target(&self, reference: &str) -> Option<String> {
+        let reference = reference.trim();
+        if reference.is_empty() || reference.starts_with('#') || reference.len() > MAX_TARGET_BYTES
+        {
+            return None;
+        }
+        let reference = strip_invisible(reference, &mut 0);
+        match Url::options().base_url(self.base).parse(&reference) {
+            Ok(url) => {
+                let is_here =
+                    |page: &Url| page[..Position::AfterQuery] == url[..Position::AfterQuery];
+                let is_inert = matches!(
+                    url.scheme(),
+                    "javascript" | "vbscript" | "data" | "blob" | "about"
+                );
+                let is_jump = url.fragment().is_some() && self.page.is_some_and(is_here);
+                (!is_inert && !is_jump).then(|| link_target(url.as_str()).into_owned())
+            }
+            Err(url::ParseError::RelativeUrlWithoutBase) => {
+                Some(link_target(&reference).into_owned())
+            }
+            Err(_) => None,
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! Writes the selected nodes as GitHub-flavoured Markdown.
+
+mod code;
+mod inline;
+mod layout;
+mod line;
+mod links;
+mod table;
+
+use super::dom::{Dom, NodeId, ROOT, Step, collapse};
+use super::metadata::Metadata;
+use super::names::{Attr, Tag};
+use crate::markdown::{escape, fenced};
+use crate::{Anchor, Extracted, Heading};
+use inline::Inline;
+pub(super) use inline::is_content_image;
+use layout::Layout;
+
+/// Longer than this, a heading element is a paragraph in large type.
+const MAX_HEADING_BYTES: usize = 600;
+
+pub(super) fn document(dom: &Dom, metadata: &Metadata, keep: &[bool]) -> Extracted {
+    let mut writer = Writer {
+        dom,
+        keep,
+        inline: Inline::new(dom, metadata),
+        layout: Layout::default(),
+        heading: None,
+        lists: Vec::new(),
+        waiting_anchors: Vec::new(),
+        extracted: Extracted::default(),
+    };
+    let mut walk = dom.walk(ROOT);
+    while let Some(step) = walk.next() {
+        match step {
+            Step::Enter(node) if writer.enter(node) => {}
+            Step::Enter(_) => walk.skip_children(),
+            Step::Leave(node) => writer.leave(node),
+        }
+    }
+    let mut extracted = writer.extracted;
+    extracted.text = writer.layout.finish();
+    add_title(&mut extracted, &metadata.title);
+    extracted
+}
+
+/// Starts the text with the page's title, unless it has a heading of its own to that effect.
+fn add_title(extracted: &mut Extracted, title: &str) {
+    let own = extracted.headings.iter().find(|heading| {
+        heading.level == 1 || (heading.offset < 200 && title.contains(&heading.title))
+    });
+    extracted.title = match title {
+        "" => own.map(|heading| heading.title.clone()),
+        _ => Some(title.to_owned()),
+    };
+    if own.is_some() || title.is_empty() || extracted.text.is_empty() {
+        return;
+    }
+    let line = format!("# {}\n\n", escape(title));
+    extracted.text.insert_str(0, &line);
+    extracted
+        .headings
+        .iter_mut()
+        .for_each(|heading| heading.offset += line.len());
+    extracted
+        .anchors
+        .iter_mut()
+        .for_each(|anchor| anchor.offset += line.len());
+    extracted.headings.insert(
+        0,
+        Heading {
+            level: 1,
+            title: title.to_owned(),
+            offset: 0,
+        },
+    );
+}
+
+struct Writer<'a> {
+    dom: &'a Dom,
+    keep: &'a [bool],
+    inline: Inline<'a>,
+    layout: Layout,
+    /// The outermost open heading.
+    heading: Option<NodeId>,
+    /// For each open list, the number of its next item if it is ordered.
+    lists: Vec<Option<u32>>,
+    /// The elements with ids that the next block stands for.
+    waiting_anchors: Vec<NodeId>,
+    extracted: Extracted,
+}
+
+impl Writer<'_> {
+    /// Returns whether the node's children are still to be written.
+    fn enter(&mut self, node: NodeId) -> bool {
+        let (dom, tag) = (self.dom, self.dom.tag(node));
+        if self.ends_line(node) {
+            self.flush();
+        }
+        self.expect_anchor(node);
+        let is_whole =
+            tag.is_text() || matches!(tag, Tag::Img | Tag::Pre | Tag::Table | Tag::Input);
+        if is_whole && !self.keep[node] {
+            if tag != Tag::Text || !dom.text(node).trim_ascii().is_empty() {
+                while self
+                    .waiting_anchors
+                    .pop_if(|&mut named| dom.end(named) <= node)
+                    .is_some()
+                {}
+            }
+            self.inline.line.space();
+            return false;
+        }
+        match tag {
+            Tag::Pre | Tag::Table | Tag::DisplayTex => {
+                self.flush();
+                dom.descendants(node)
+                    .for_each(|inner| self.expect_anchor(inner));
+                self.whole_block(node);
+                return false;
+            }
+            Tag::Ul => self.lists.push(None),
+            Tag::Ol => self
+                .lists
+                .push(Some(number(dom.attr(node, Attr::Start)).unwrap_or(1))),
+            Tag::Li => {
+                let counter = self.lists.last_mut().and_then(Option::as_mut);
+                self.layout.open_item(counter.map(|next| {
+                    let this = number(dom.attr(node, Attr::Value)).unwrap_or(*next);
+                    *next = this + 1;
+                    this
+                }));
+            }
+            Tag::Blockquote => self.layout.open_quote(),
+            _ if tag.heading_level().is_some() && self.heading.is_none() => {
+                self.heading = Some(node);
+                self.inline.is_heading = true;
+            }
+            _ => {}
+        }
+        // A list directly inside a list is drawn as part of the item before it.
+        if self.is_stray_sublist(node) {
+            self.layout.reopen_item();
+        }
+        self.inline.enter(node);
+        true
+    }
+
+    fn leave(&mut self, node: NodeId) {
+        let tag = self.dom.tag(node);
+        if tag.is_text() {
+            return;
+        }
+        self.inline.leave(node);
+        if self.ends_line(node) || self.heading == Some(node) {
+            self.flush();
+        }
+        match tag {
+            Tag::Ul | Tag::Ol => {
+                self.lists.pop();
+                if self.is_stray_sublist(node) {
+                    self.layout.close();
+                } else if self.lists.is_empty() {
+                    self.layout.end_list();
+                }
+            }
+            Tag::Li | Tag::Blockquote => self.layout.close(),
+            _ if self.heading == Some(node) => {
+                self.heading = None;
+                self.inline.is_heading = false;
+            }
+            _ => {}
+        }
+    }
+
+    fn is_stray_sublist(&self, node: NodeId) -> bool {
+        let is_list = |node| matches!(self.dom.tag(node), Tag::Ul | Tag::Ol);
+        is_list(node) && is_list(self.dom.parent(node))
+    }
+
+    /// A heading stays one line, whatever wrappers it holds.
+    fn ends_line(&self, node: NodeId) -> bool {
+        let tag = self.dom.tag(node);
+        tag.is_block() && (self.heading.is_none() || !matches!(tag, Tag::Div | Tag::P))
+    }
+
+    fn expect_anchor(&mut self, node: NodeId) {
+        let dom = self.dom;
+        if dom.has(node, Attr::Id) || (dom.tag(node) == Tag::A && dom.has(node, Attr::Name)) {
+            self.waiting_anchors.push(node);
+        }
+    }
+
+    fn whole_block(&mut self, node: NodeId) {
+        let dom = self.dom;
+        match dom.tag(node) {
+            Tag::Pre => {
+                let text = code::text(dom, node);
+                if !text.is_empty() {
+                    self.block(&fenced(&text, &code::language(dom, node)));
+                }
+            }
+            Tag::Table => {
+                for block in table::blocks(dom, node, &mut self.inline) {
+                    self.block(&block);
+                }
+            }
+            _ => drop(self.block(&format!("$${}$$", inline::inert_tex(dom.text(node))))),
+        }
+    }
+
+    fn flush(&mut self) {
+        if self.inline.line.is_empty() {
+            return;
+        }
+        let level = self
+            .heading
+            .and_then(|heading| self.dom.tag(heading).heading_level());
+        let plain = self.inline.line.plain();
+        let title = level
+            .filter(|_| plain.len() <= MAX_HEADING_BYTES)
+            .map(|_| collapse(plain));
+        let mut markdown = self.inline.line.take();
+        match (level, title) {
+            (Some(level), Some(title)) if !title.is_empty() => {
+                // Hashes at the end would be read as the heading's closing marks.
+                if markdown.ends_with('#') && markdown.trim_end_matches('#').ends_with(' ') {
+                    markdown.insert(markdown.trim_end_matches('#').len(), '\\');
+                }
+                let offset = self.block(&format!("{} {markdown}", "#".repeat(level.into())));
+                self.extracted.headings.push(Heading {
+                    level,
+                    title,
+                    offset,
+                });
+            }
+            _ => drop(self.block(&markdown)),
+        }
+    }
+
+    fn block(&mut self, markdown: &str) -> usize {
+        let offset = self.layout.block(markdown);
+        for node in self.waiting_anchors.drain(..) {
+            let id = self.dom.attr(node, Attr::Id);
+            let name = self.dom.attr(node, Attr::Name);
+            let name = if self.dom.tag(node) == Tag::A && name != id {
+                name
+            } else {
+                ""
+            };
+            let ids = [id, name].into_iter().filter(|id| !id.is_empty());
+            self.extracted.anchors.extend(ids.map(|id| Anchor {
+                id: id.to_owned(),
+                offset,
+            }));
+        }
+        offset
+    }
+}
+
+/// A list number that Markdown can write.
+fn number(text: &str) -> Option<u32> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|&number| number < 100_000_000)
+}

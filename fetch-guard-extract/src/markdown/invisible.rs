@@ -1,0 +1,68 @@
+//! Characters that show a reader nothing, but can carry a message to a model.
+
+use std::borrow::Cow;
+
+const BLACK_FLAG: char = '\u{1F3F4}';
+const CANCEL_TAG: char = '\u{E007F}';
+
+/// Removes invisible characters, and adds to `smuggled` the number that could spell out text.
+///
+/// Joiners, direction marks and single variation selectors stay: scripts and emoji need them.
+pub(crate) fn strip_invisible<'a>(text: &'a str, smuggled: &mut usize) -> Cow<'a, str> {
+    let may_start_one = |byte: u8| {
+        (byte < 0x20 && byte != b'\n' && byte != b'\t')
+            | matches!(byte, 0x7F | 0xC2 | 0xE2 | 0xEF | 0xF3)
+    };
+    // Without an early exit, the loop is vectorised.
+    if !text
+        .bytes()
+        .fold(false, |any, byte| any | may_start_one(byte))
+    {
+        return Cow::Borrowed(text);
+    }
+    let mut out = String::new();
+    let (mut copied, mut flag_end, mut modifiers) = (0, 0, 0);
+    for (at, character) in text.char_indices() {
+        let is_modifier = matches!(
+            character,
+            '\u{200C}'..='\u{200F}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}'
+        );
+        modifiers = if is_modifier { modifiers + 1 } else { 0 };
+        match character {
+            BLACK_FLAG => {
+                flag_end = at + regional_flag_length(&text[at..]);
+                continue;
+            }
+            '\u{E0000}'..=CANCEL_TAG if at >= flag_end => *smuggled += 1,
+            _ if modifiers > 2 => *smuggled += 1,
+            '\u{AD}' | '\u{200B}' | '\u{FEFF}' => {}
+            '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' => {}
+            _ if character.is_control() && !character.is_whitespace() => {}
+            _ => continue,
+        }
+        out.push_str(&text[copied..at]);
+        copied = at + character.len_utf8();
+    }
+    if copied == 0 {
+        return Cow::Borrowed(text);
+    }
+    out.push_str(&text[copied..]);
+    Cow::Owned(out)
+}
+
+/// The flags of England, Scotland and Wales are the one honest use of tag characters.
+fn regional_flag_length(text: &str) -> usize {
+    let spells = |region: &str| {
+        let tags = region.bytes().map(|letter| 0xE0000 + u32::from(letter));
+        text.chars()
+            .skip(1)
+            .take(6)
+            .map(u32::from)
+            .eq(tags.chain([CANCEL_TAG.into()]))
+    };
+    if ["gbeng", "gbsct", "gbwls"].into_iter().any(spells) {
+        7 * BLACK_FLAG.len_utf8()
+    } else {
+        0
+    }
+}
