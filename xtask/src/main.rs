@@ -4,14 +4,15 @@ mod artifacts;
 mod bench;
 mod install;
 mod install_check;
-mod lint;
-mod report;
 mod lab;
+mod lint;
 mod needs;
 mod paths;
+mod report;
 mod run;
 mod shell;
 mod test;
+mod train;
 mod vm;
 
 use clap::Parser;
@@ -32,6 +33,8 @@ enum Task {
     Lint(lint::Args),
     /// Measure
     Bench(bench::Args),
+    /// Train the HTML block scorer on a corpus
+    Train(train::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -42,5 +45,6 @@ fn main() -> anyhow::Result<()> {
         Task::Vm(args) => vm::run(args),
         Task::Lint(args) => lint::run(args),
         Task::Bench(args) => bench::run(args),
+        Task::Train(args) => train::run(args),
     }
 }
