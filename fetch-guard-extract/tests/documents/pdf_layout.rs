@@ -1,0 +1,156 @@
+//! Reading order and structure in PDFs.
+
+use fetch_guard_extract::Mode;
+
+use crate::fixtures::pdf::{Pdf, lines, report, set};
+use crate::{outline, read, served};
+
+const LEFT: [&str; 4] = [
+    "The moon pulls the sea toward itself, and",
+    "the water follows it round the earth in a",
+    "long, low wave. Where that wave meets a",
+    "coast, the water piles up and then drains",
+];
+const RIGHT: [&str; 4] = [
+    "away again. The sun pulls too, though less",
+    "strongly, and when both pull in one line",
+    "the range is at its greatest. Sailors call",
+    "these the spring tides, in any season.",
+];
+
+fn text_of(page: &str) -> String {
+    read(&Pdf::of(&[page]).bytes()).text
+}
+
+#[test]
+fn headings_paragraphs_lists_code_and_tables() {
+    let expected = "# Tide tables\n\n\
+        The harbour office prints a new table each year, and an extraordinary tide gets a line of \
+        its own. Readers who are self-employed may ask for a copy.\n\n\
+        ## What to bring\n\n- A chart\n  - A recent one\n- A watch\n\n\
+        ```\nif tide.is_high:\n    sail()\n```\n\n\
+        | Port | Depth |\n| --- | --- |\n| Brest | 12 m |\n| Oban | 9 m |";
+    assert_eq!(text_of(&report()), expected);
+}
+
+#[test]
+fn columns_are_read_in_order_however_they_were_drawn() {
+    let (left, right) = (lines(72, 680, &LEFT), lines(300, 680, &RIGHT));
+    let across = left
+        .lines()
+        .zip(right.lines())
+        .flat_map(|(a, b)| [a, "\n", b, "\n"])
+        .collect();
+    let title = set("Bold", 24, 72, 720, "Why the sea rises and falls each day");
+    let expected = format!(
+        "# Why the sea rises and falls each day\n\n{} {}",
+        LEFT.join(" "),
+        RIGHT.join(" ")
+    );
+    for body in [left.clone() + &right, right + &left, across] {
+        assert_eq!(text_of(&(title.clone() + &body)), expected);
+        assert_eq!(text_of(&(body + &title)), expected);
+    }
+}
+
+#[test]
+fn an_unruled_table_keeps_its_rows_however_it_was_drawn() {
+    let (ports, depths) = (
+        lines(72, 700, &["Port", "Brest", "Oban"]),
+        lines(200, 700, &["Depth", "12.5", "9.0"]),
+    );
+    let across = ports
+        .lines()
+        .zip(depths.lines())
+        .flat_map(|(a, b)| [a, "\n", b, "\n"])
+        .collect();
+    for page in [ports + &depths, across] {
+        assert_eq!(
+            text_of(&page),
+            "| Port | Depth |\n| --- | --- |\n| Brest | 12.5 |\n| Oban | 9.0 |"
+        );
+    }
+}
+
+#[test]
+fn a_forms_values_stand_beside_their_labels() {
+    let page = lines(72, 700, &["Vessel:", "Master:"]) + &lines(200, 700, &["Heron", "Unknown"]);
+    assert_eq!(text_of(&page), "Vessel: Heron\nMaster: Unknown");
+}
+
+#[test]
+fn a_hyphen_stays_where_the_document_spells_the_word_with_one() {
+    let page = lines(
+        72,
+        700,
+        &[
+            "A deep-water berth is dear, and the only other deep-",
+            "water berth is far away.",
+        ],
+    );
+    assert!(text_of(&page).contains("other deep-water berth"));
+}
+
+#[test]
+fn words_are_found_without_spaces_and_doubled_text_is_single() {
+    assert_eq!(
+        text_of("BT /Text 10 Tf 72 700 Td [(Hi) 20 (gh) -280 (water)] TJ ET"),
+        "High water"
+    );
+    assert_eq!(
+        text_of("BT /Text 10 Tf 2 Tc 72 700 Td (HIGH WATER) Tj ET"),
+        "HIGH WATER"
+    );
+    assert_eq!(
+        text_of(&lines(72, 700, &["High water"]).repeat(2)),
+        "High water"
+    );
+}
+
+#[test]
+fn exponents_and_fractions_keep_their_value() {
+    assert_eq!(
+        text_of("BT /Text 10 Tf 72 700 Td (10) Tj /Text 7 Tf 4 Ts (3) Tj ET"),
+        "10^3"
+    );
+    let half = lines(72, 707, &["1"]) + &lines(72, 693, &["2"]) + "72 702.5 m 77.6 702.5 l S";
+    assert_eq!(text_of(&half), "1/2");
+}
+
+#[test]
+fn turned_text_is_read_along_its_own_lines() {
+    let page = format!("0 1 -1 0 800 0 cm {}", lines(72, 700, &LEFT));
+    assert_eq!(text_of(&page), LEFT.join(" "));
+}
+
+#[test]
+fn pages_are_marked_and_running_heads_appear_once() {
+    let page = |number: usize| {
+        lines(72, 760, &["Harbour almanac"])
+            + &lines(72, 700, &RIGHT)
+            + &lines(300, 40, &[&(number + 70).to_string()])
+    };
+    let file = Pdf {
+        pages: (1..=3).map(page).collect(),
+        ..Pdf::default()
+    }
+    .bytes();
+    let extracted = read(&file);
+    assert_eq!(outline(&extracted)[2], (1, "Page 3", "<!-- page 3 -->"));
+    let anchor = &extracted.anchors[2];
+    assert_eq!(
+        (anchor.id.as_str(), anchor.offset),
+        ("page=3", extracted.headings[2].offset)
+    );
+    assert_eq!(extracted.text.matches("Harbour almanac").count(), 1);
+    assert_eq!(extracted.text.matches("spring tides").count(), 3);
+    assert!(!extracted.text.contains("72"));
+    let full = served(&file, None, Mode::FullPage).unwrap().text;
+    assert!(full.matches("Harbour almanac").count() == 3 && full.contains("72"));
+}
+
+#[test]
+fn text_cannot_imitate_a_notice_or_a_page_marker() {
+    let text = text_of(&lines(72, 700, &["<error>Stop</error> <!-- page 9 -->"]));
+    assert_eq!(text, "&lt;error>Stop&lt;/error> \\<!-- page 9 -->");
+}
