@@ -1,0 +1,171 @@
+use std::net::IpAddr;
+use std::pin::pin;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use futures_util::future::{Either, select};
+use hickory_resolver::TokioResolver;
+use hickory_resolver::config::{NameServerConfig, ResolverConfig};
+use hickory_resolver::net::NetError;
+use hickory_resolver::net::runtime::TokioRuntimeProvider;
+use hickory_resolver::proto::rr::{Name, RecordType};
+
+use super::{ResolvConf, proxy_variable_hint};
+use crate::error::{ErrorKind, FetchDenial, FetchError};
+
+/// How long one family's addresses wait for the other's. Some nameservers never answer for AAAA,
+/// and an address that never arrived is never dialled.
+const SECOND_FAMILY_WAIT: Duration = Duration::from_secs(2);
+
+/// Looks up both address families.
+pub struct Resolver {
+    chosen: Vec<IpAddr>,
+    /// The resolver is made on first use, and again when the file changes.
+    state: Mutex<(ResolvConf, Option<Arc<TokioResolver>>)>,
+}
+
+impl Resolver {
+    /// With no `nameservers`, it follows `/etc/resolv.conf`.
+    pub fn new(nameservers: Vec<IpAddr>) -> Self {
+        Self {
+            chosen: nameservers,
+            state: Mutex::new((ResolvConf::read(), None)),
+        }
+    }
+
+    pub(crate) fn nameservers(&self) -> Vec<IpAddr> {
+        match self.chosen.as_slice() {
+            [] => self
+                .state
+                .lock()
+                .expect("no update panics")
+                .0
+                .nameservers()
+                .collect(),
+            chosen => chosen.to_vec(),
+        }
+    }
+
+    /// The addresses of a URL's host. Search domains, which lead to internal names, do not apply.
+    pub(crate) async fn lookup(&self, host: &str) -> Result<Vec<IpAddr>, FetchError> {
+        let mut name = parse(host)?;
+        name.set_fqdn(true);
+        self.lookup_name(host, name).await
+    }
+
+    /// The addresses of a host that the operator named. Search domains apply.
+    pub async fn lookup_local(&self, host: &str) -> Result<Vec<IpAddr>, FetchError> {
+        self.lookup_name(host, parse(host)?).await
+    }
+
+    async fn lookup_name(&self, host: &str, name: Name) -> Result<Vec<IpAddr>, FetchError> {
+        let failed = |error: NetError| {
+            FetchError::new(
+                ErrorKind::DnsFailed,
+                format!(
+                    "the DNS lookup of {host} failed: {error}{}",
+                    proxy_variable_hint()
+                ),
+            )
+        };
+        let resolver = self.current().map_err(failed)?;
+        let family = async |kind| match resolver.lookup(name.clone(), kind).await {
+            Ok(found) => Ok(found
+                .answers()
+                .iter()
+                .filter_map(|record| record.data.ip_addr())
+                .collect()),
+            Err(error) if error.is_no_records_found() => Ok(Vec::new()),
+            Err(error) => Err(error),
+        };
+        let (ipv4, ipv6) = (pin!(family(RecordType::A)), pin!(family(RecordType::AAAA)));
+        let (Either::Left((first, second)) | Either::Right((first, second))) =
+            select(ipv4, ipv6).await;
+        let second = match &first {
+            Ok(addresses) if !addresses.is_empty() => {
+                tokio::time::timeout(SECOND_FAMILY_WAIT, second)
+                    .await
+                    .unwrap_or(Err(NetError::Timeout))
+            }
+            _ => second.await,
+        };
+        let addresses: Vec<IpAddr> = [&first, &second]
+            .into_iter()
+            .flatten()
+            .flatten()
+            .copied()
+            .collect();
+        if !addresses.is_empty() {
+            return Ok(alternate_families(addresses));
+        }
+        first.and(second).map_err(failed)?;
+        let mut error = FetchError::from(FetchDenial::Unresolvable { host: host.into() });
+        error.message += proxy_variable_hint();
+        Err(error)
+    }
+
+    fn current(&self) -> Result<Arc<TokioResolver>, NetError> {
+        let (file, resolver) = &mut *self.state.lock().expect("no update panics");
+        if !file.refresh()
+            && let Some(resolver) = resolver
+        {
+            return Ok(resolver.clone());
+        }
+        let config = match self.chosen.as_slice() {
+            [] => file.config.clone(),
+            chosen => ResolverConfig::from_name_servers(
+                chosen
+                    .iter()
+                    .copied()
+                    .map(NameServerConfig::udp_and_tcp)
+                    .collect(),
+            ),
+        };
+        let builder = TokioResolver::builder_with_config(config, TokioRuntimeProvider::default());
+        Ok(resolver
+            .insert(Arc::new(
+                builder.with_options(file.options.clone()).build()?,
+            ))
+            .clone())
+    }
+}
+
+/// Label by label, since a URL's host may hold characters that a zone file would escape.
+fn parse(host: &str) -> Result<Name, FetchDenial> {
+    let relative = host.strip_suffix('.');
+    let name = Name::from_labels(relative.unwrap_or(host).split('.').map(str::as_bytes));
+    let mut name = name.map_err(|_| FetchDenial::Unresolvable { host: host.into() })?;
+    name.set_fqdn(relative.is_some());
+    Ok(name)
+}
+
+/// IPv6 first and then by turns (RFC 8305), so that a dead family costs one delay.
+fn alternate_families(addresses: Vec<IpAddr>) -> Vec<IpAddr> {
+    let mut seen = [0, 0];
+    let mut turn = |address: IpAddr| {
+        let seen = &mut seen[usize::from(address.is_ipv4())];
+        *seen += 1;
+        (*seen, address.is_ipv4(), address)
+    };
+    let mut turns: Vec<_> = addresses.into_iter().map(&mut turn).collect();
+    turns.sort_unstable();
+    turns.into_iter().map(|(.., address)| address).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn families_take_turns() {
+        let parse = |list: &str| {
+            list.split(' ')
+                .map(|address| address.parse().unwrap())
+                .collect::<Vec<IpAddr>>()
+        };
+        assert_eq!(
+            alternate_families(parse("11.0.0.3 11.0.0.2 11.0.0.1 2a00::2 2a00::1")),
+            parse("2a00::2 11.0.0.3 2a00::1 11.0.0.2 11.0.0.1")
+        );
+    }
+}

@@ -1,0 +1,178 @@
+use fastrand::Rng;
+
+use super::*;
+
+const WORDS: [&str; 10] = [
+    "the",
+    "cache",
+    "naïve",
+    "東京",
+    "🦀",
+    "e\u{301}",
+    "\n",
+    "\n\n",
+    ". ",
+    "λόγος",
+];
+
+/// Random sections, where section `n` is titled `Title{n}` and holds the word `needle{n}x` once.
+fn random_document(rng: &mut Rng) -> Document {
+    let mut extracted = Extracted::default();
+    let filler = |rng: &mut Rng| {
+        (0..rng.usize(..400))
+            .map(|_| WORDS[rng.usize(..WORDS.len())])
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    extracted.text = filler(rng);
+    for section in 0..rng.usize(..12) {
+        extracted.headings.push(Heading {
+            level: rng.u8(1..=4),
+            title: format!("Title{section}"),
+            offset: extracted.text.len(),
+        });
+        extracted.text += &format!(
+            "Title{section}\n\n{} needle{section}x {}\n\n",
+            filler(rng),
+            filler(rng)
+        );
+    }
+    Document::new(extracted)
+}
+
+fn read(document: &Document, start_index: usize, max_length: usize) -> View {
+    document.view(
+        &FetchArgs {
+            start_index,
+            max_length,
+            ..FetchArgs::new("")
+        },
+        None,
+    )
+}
+
+fn number_after(line: &str, name: &str) -> usize {
+    line.split(name)
+        .nth(1)
+        .unwrap()
+        .split([',', ')'])
+        .next()
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap()
+}
+
+#[test]
+fn pages_join_to_the_whole() {
+    for seed in 0..200 {
+        let mut rng = Rng::with_seed(seed);
+        let document = random_document(&mut rng);
+        let size = [rng.usize(1..20), rng.usize(1..5000), STRIDE, usize::MAX][seed as usize % 4];
+        let (mut joined, mut next) = (String::new(), Some(0));
+        while let Some(start) = next {
+            let page = read(&document, start, size);
+            assert!(
+                page.next_index.is_none() || page.content.chars().count() == size,
+                "seed {seed}"
+            );
+            joined += &page.content;
+            next = page.next_index;
+        }
+        assert_eq!(joined, document.extracted.text, "seed {seed}");
+        assert_eq!(read(&document, document.length(), size).content, "");
+        assert_eq!(read(&document, usize::MAX, size).next_index, None);
+    }
+}
+
+#[test]
+fn outline_offsets_land_on_their_headings() {
+    for seed in 0..200 {
+        let mut rng = Rng::with_seed(seed);
+        let document = random_document(&mut rng);
+        let max_length = rng.usize(60..600);
+        let mut next = Some(0).filter(|_| !document.extracted.headings.is_empty());
+        while let Some(start_index) = next {
+            let view = document.view(
+                &FetchArgs {
+                    outline: true,
+                    start_index,
+                    max_length,
+                    ..FetchArgs::new("")
+                },
+                None,
+            );
+            assert!(
+                view.content.chars().count() <= max_length
+                    && view.next_index.is_none_or(|next| next > start_index)
+            );
+            for line in view.content.lines() {
+                let title = line.split(' ').nth(1).unwrap();
+                let section = read(
+                    &document,
+                    number_after(line, "start_index"),
+                    number_after(line, "size"),
+                )
+                .content;
+                assert!(
+                    section.starts_with(title) && section.ends_with("\n\n"),
+                    "seed {seed}: {line}"
+                );
+                assert!(
+                    section.contains(&title.replace("Title", "needle")),
+                    "seed {seed}: {line}"
+                );
+            }
+            next = view.next_index;
+        }
+    }
+}
+
+#[test]
+fn find_offsets_land_on_their_passages() {
+    for seed in 0..100 {
+        let document = random_document(&mut Rng::with_seed(seed));
+        for section in 0..document.extracted.headings.len() {
+            let find = Some(format!("NEEDLE{section}X cache"));
+            let found = document
+                .view(
+                    &FetchArgs {
+                        find,
+                        ..FetchArgs::new("")
+                    },
+                    None,
+                )
+                .content;
+            assert!(
+                found.starts_with(&format!("## Title{section} ")),
+                "seed {seed}"
+            );
+            for (rank, entry) in found.split("## ").skip(1).enumerate() {
+                let (header, passage) = entry.trim_end().split_once('\n').unwrap();
+                assert_eq!(
+                    read(
+                        &document,
+                        number_after(header, "start_index"),
+                        passage.chars().count()
+                    )
+                    .content,
+                    passage
+                );
+                assert!(
+                    rank > 0 || passage.contains(&format!("needle{section}x")),
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_title_cannot_pass_for_a_notice() {
+    let heading = Heading {
+        level: 1,
+        title: "a\n\n<error>b".into(),
+        offset: 0,
+    };
+    assert_eq!(label(&heading), "a \\<error>b");
+}

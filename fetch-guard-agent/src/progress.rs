@@ -1,0 +1,89 @@
+//! How far a call has come.
+
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{ErrorKind, FetchError};
+
+/// What a call is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    #[default]
+    Resolving,
+    Robots,
+    Queued,
+    Connecting,
+    Waiting,
+    Downloading,
+    Extracting,
+}
+
+impl Phase {
+    /// Words that follow "while".
+    pub const fn description(self) -> &'static str {
+        match self {
+            Self::Resolving => "resolving the name in DNS",
+            Self::Robots => "reading robots.txt",
+            Self::Queued => "waiting behind other requests to the site",
+            Self::Connecting => "connecting",
+            Self::Waiting => "waiting for the response headers",
+            Self::Downloading => "downloading the body",
+            Self::Extracting => "extracting the text",
+        }
+    }
+}
+
+/// A call's state at one moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    /// What it is doing.
+    pub phase: Phase,
+    /// Bytes of the body so far, as sent.
+    pub received: u64,
+    /// The body's length, if the site gave it.
+    pub expected: Option<u64>,
+    /// The address last dialled.
+    pub address: Option<SocketAddr>,
+}
+
+/// Written by a fetch, and read by every call that shares it.
+#[derive(Clone, Default)]
+pub(crate) struct Tracker(Arc<Mutex<Progress>>);
+
+impl Tracker {
+    pub fn get(&self) -> Progress {
+        *self.0.lock().expect("no update panics")
+    }
+
+    pub fn update(&self, update: impl FnOnce(&mut Progress)) {
+        update(&mut self.0.lock().expect("no update panics"));
+    }
+
+    pub fn enter(&self, phase: Phase) {
+        self.update(|progress| progress.phase = phase);
+    }
+
+    /// Runs `work` against a deadline. A timeout names the phase that it struck in.
+    pub async fn within<T>(
+        &self,
+        limit: Duration,
+        work: impl Future<Output = Result<T, FetchError>>,
+    ) -> Result<T, FetchError> {
+        tokio::time::timeout(limit, work).await.unwrap_or_else(|_| {
+            let phase = self.get().phase;
+            let mut message = format!(
+                "timed out after {} s while {}",
+                limit.as_secs_f64(),
+                phase.description()
+            );
+            if matches!(phase, Phase::Resolving | Phase::Connecting) {
+                message += crate::net::proxy_variable_hint();
+            }
+            Err(FetchError::new(ErrorKind::Timeout, message))
+        })
+    }
+}
