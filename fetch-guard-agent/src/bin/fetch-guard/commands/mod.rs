@@ -1,0 +1,8 @@
+//! The commands that do one thing and exit.
+
+pub mod check;
+pub mod doctor;
+pub mod extract;
+pub mod fetch;
+pub mod resolve;
+pub mod run;

@@ -1,0 +1,202 @@
+//! The `fetch` tool and the `fetch` prompt.
+
+use std::sync::Arc;
+
+use fetch_guard_agent::{Call, FetchArgs, FetchError, FetchOutput, Progress};
+use rmcp::model::*;
+use rmcp::service::RequestContext;
+use rmcp::{RoleServer, ServerHandler};
+use tokio::sync::watch;
+
+use crate::fetcher::Fetcher;
+use crate::serve::Admission;
+use crate::{terminal, tool};
+
+type Context = RequestContext<RoleServer>;
+
+pub struct Handler(Arc<Fetcher>);
+
+impl Handler {
+    pub fn new(fetcher: Arc<Fetcher>) -> Self {
+        Self(fetcher)
+    }
+
+    /// Fetches, reporting progress if the client asked for it. The outer error is cancellation.
+    async fn fetch(
+        &self,
+        mut call: Call,
+        context: &Context,
+    ) -> Result<Result<FetchOutput, FetchError>, ErrorData> {
+        // Over HTTP, the server's front door has said who is calling.
+        let admission = context
+            .extensions
+            .get::<http::request::Parts>()
+            .and_then(|request| request.extensions.get::<Arc<Admission>>());
+        call.caller = admission
+            .map(|admission| admission.caller.clone())
+            .unwrap_or_default();
+
+        let (latest, updates) = watch::channel(Progress::default());
+        let result = tokio::select! {
+            result = self.0.fetch(call, |progress| drop(latest.send_replace(progress))) => result,
+            () = report_progress(updates, context) => unreachable!("reports end only with the call"),
+            () = context.ct.cancelled() => return Err(ErrorData::internal_error("The call was cancelled", None)),
+        };
+        admission.inspect(|admission| admission.settle(&result));
+        Ok(result)
+    }
+}
+
+async fn report_progress(mut updates: watch::Receiver<Progress>, context: &Context) {
+    if let Some(token) = context.meta.get_progress_token() {
+        // Each report must show more than the last, whatever the phase, so they are counted.
+        let mut count = 0.0;
+        while updates.changed().await.is_ok() {
+            count += 1.0;
+            let message = terminal::describe(*updates.borrow_and_update());
+            let _ = context
+                .peer
+                .notify_progress(
+                    ProgressNotificationParam::new(token.clone(), count).with_message(message),
+                )
+                .await;
+        }
+    }
+    std::future::pending().await
+}
+
+fn definition() -> Tool {
+    let serde_json::Value::Object(schema) = tool::schema() else {
+        unreachable!("a schema is an object")
+    };
+    let annotations = ToolAnnotations::new()
+        .read_only(true)
+        .destructive(false)
+        .idempotent(true)
+        .open_world(true);
+    Tool::new(tool::NAME, tool::DESCRIPTION, schema).with_annotations(annotations)
+}
+
+fn unknown(what: &str, name: &str) -> ErrorData {
+    ErrorData::invalid_params(
+        format!("Unknown {what}: {name}. The only one is {}.", tool::NAME),
+        None,
+    )
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        let capabilities = ServerCapabilities::builder()
+            .enable_tools()
+            .enable_prompts()
+            .build();
+        ServerConfig::new(capabilities).with_server_info(Implementation::new(
+            "fetch-guard",
+            env!("CARGO_PKG_VERSION"),
+        ))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(vec![definition()]))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: Context,
+    ) -> Result<CallToolResponse, ErrorData> {
+        if request.name != tool::NAME {
+            return Err(unknown("tool", &request.name));
+        }
+        // Bad arguments are a tool's error, not the protocol's, so that the model sees and mends them.
+        let result = match tool::arguments(&request.arguments.unwrap_or_default()) {
+            Ok(args) => self.fetch(args.into(), &context).await?,
+            Err(error) => Err(error),
+        };
+        let result = match result {
+            Ok(output) => CallToolResult::success(
+                [tool::contents(&output)]
+                    .into_iter()
+                    .chain(tool::remarks(&output))
+                    .map(ContentBlock::text)
+                    .collect(),
+            ),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.message)]),
+        };
+        Ok(result.into())
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        let url = PromptArgument::new("url")
+            .with_description("The http or https URL")
+            .with_required(true);
+        let prompt = Prompt::new(
+            tool::NAME,
+            Some("Add a whole page or document to the conversation, as Markdown"),
+            Some(vec![url]),
+        );
+        Ok(ListPromptsResult::with_all_items(vec![prompt]))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        context: Context,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        if request.name != tool::NAME {
+            return Err(unknown("prompt", &request.name));
+        }
+        let url = request
+            .arguments
+            .as_ref()
+            .and_then(|arguments| arguments.get("url")?.as_str());
+        let url = url.ok_or_else(|| ErrorData::invalid_params("URL is required", None))?;
+        let call = Call {
+            user_initiated: true,
+            ..FetchArgs {
+                max_length: usize::MAX,
+                ..FetchArgs::new(url)
+            }
+            .into()
+        };
+        let (description, text) = match self.fetch(call, &context).await? {
+            Ok(output) => (
+                format!("Contents of {}", output.url),
+                tool::prefix(&output) + tool::slice(&output),
+            ),
+            Err(error) => ("Failed to fetch the URL".into(), error.message),
+        };
+        Ok(
+            GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)])
+                .with_description(description)
+                .into(),
+        )
+    }
+
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        _: Context,
+    ) -> Result<CustomResult, ErrorData> {
+        // rmcp also sends here a known method whose params do not fit.
+        Err(match request.method.as_str() {
+            method @ ("tools/call" | "prompts/get") => ErrorData::invalid_params(
+                format!("{method} needs a name, and an object as arguments"),
+                None,
+            ),
+            method => ErrorData::new(
+                ErrorCode::METHOD_NOT_FOUND,
+                format!("Method not found: {method}"),
+                None,
+            ),
+        })
+    }
+}

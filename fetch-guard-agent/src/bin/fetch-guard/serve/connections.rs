@@ -1,0 +1,138 @@
+//! Accepting connections, within bounds, until the drain.
+
+use std::convert::Infallible;
+use std::io;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::response::Response;
+use hyper::body::Incoming;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::net::{TcpListener, TcpStream, UnixListener, UnixStream};
+use tokio::sync::Semaphore;
+use tokio_util::either::Either;
+
+use super::Server;
+
+const MOST_CONNECTIONS: usize = 8192;
+/// For a request's head, and so also for a kept connection to be used again.
+const HEAD_TIMEOUT: Duration = Duration::from_secs(65);
+const MOST_HEAD_BYTES: usize = 64 << 10;
+
+pub type Stream = Either<TcpStream, UnixStream>;
+
+/// Who is at the other end.
+#[derive(Clone)]
+pub struct Peer {
+    /// An IP address, or `uid:N` on the unix socket. Callers share no snapshots.
+    pub caller: Arc<str>,
+    pub door: Door,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Door {
+    Socket,
+    Loopback,
+    Network,
+}
+
+pub enum Listener {
+    Tcp(TcpListener),
+    Unix(UnixListener),
+}
+
+impl Listener {
+    pub fn tcp(listener: std::net::TcpListener) -> io::Result<Self> {
+        listener.set_nonblocking(true)?;
+        listener.try_into().map(Self::Tcp)
+    }
+
+    pub fn unix(listener: std::os::unix::net::UnixListener) -> io::Result<Self> {
+        listener.set_nonblocking(true)?;
+        listener.try_into().map(Self::Unix)
+    }
+
+    async fn accept(&self) -> io::Result<(Stream, Peer)> {
+        match self {
+            Self::Tcp(listener) => {
+                let (stream, from) = listener.accept().await?;
+                stream.set_nodelay(true)?;
+                let door = if stream.local_addr()?.ip().to_canonical().is_loopback() {
+                    Door::Loopback
+                } else {
+                    Door::Network
+                };
+                Ok((
+                    Either::Left(stream),
+                    Peer {
+                        caller: from.ip().to_canonical().to_string().into(),
+                        door,
+                    },
+                ))
+            }
+            Self::Unix(listener) => {
+                let (stream, _) = listener.accept().await?;
+                let caller = format!("uid:{}", stream.peer_cred()?.uid()).into();
+                Ok((
+                    Either::Right(stream),
+                    Peer {
+                        caller,
+                        door: Door::Socket,
+                    },
+                ))
+            }
+        }
+    }
+}
+
+/// Starts a task that has `answer` answer every request that reaches `listener`.
+pub(super) fn accept<F>(
+    server: &Arc<Server>,
+    listener: Listener,
+    answer: impl Fn(http::Request<Incoming>, Peer) -> F + Clone + Send + 'static,
+) where
+    F: Future<Output = Response> + Send + 'static,
+{
+    let (server, room) = (server.clone(), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
+    tokio::spawn(
+        server
+            .draining
+            .clone()
+            .run_until_cancelled_owned(async move {
+                while let Ok(place) = room.clone().acquire_owned().await {
+                    let Ok((stream, peer)) = listener.accept().await else {
+                        // Out of descriptors, most likely. Trying again at once would only spin.
+                        tokio::time::sleep(Duration::from_millis(10)).await;
+                        continue;
+                    };
+                    let (answer, draining) = (answer.clone(), server.draining.clone());
+                    server.tasks.spawn(async move {
+                        let service = hyper::service::service_fn(move |request| {
+                            futures_util::FutureExt::map(
+                                answer(request, peer.clone()),
+                                Ok::<_, Infallible>,
+                            )
+                        });
+                        let mut http = hyper::server::conn::http1::Builder::new();
+                        http.timer(TokioTimer::new())
+                            .header_read_timeout(HEAD_TIMEOUT)
+                            .max_buf_size(MOST_HEAD_BYTES);
+                        let mut connection = pin!(
+                            http.serve_connection(TokioIo::new(stream), service)
+                                .with_upgrades()
+                        );
+                        if draining
+                            .run_until_cancelled(connection.as_mut())
+                            .await
+                            .is_none()
+                        {
+                            connection.as_mut().graceful_shutdown();
+                            let _ = connection.await;
+                        }
+                        drop(place);
+                    });
+                }
+            }),
+    );
+}
