@@ -7,6 +7,8 @@ pub(crate) struct Document {
     out: Extracted,
     /// Characters removed because no reader can see them.
     pub hidden: usize,
+    /// What the conversion of each chapter said about its hidden text.
+    chapter_notes: Vec<String>,
 }
 
 impl Document {
@@ -19,8 +21,8 @@ impl Document {
         markdown::escape(&self.visible(text))
     }
 
-    /// Plain text as a table cell, where no line starts a list or a heading.
-    pub fn cell(&mut self, text: &str) -> String {
+    /// Plain text inside a heading or a cell, where it cannot start a list.
+    pub fn inline(&mut self, text: &str) -> String {
         if text
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || b" .,-+:%#".contains(&byte))
@@ -52,7 +54,7 @@ impl Document {
     }
 
     pub fn heading(&mut self, level: u8, text: &str) -> usize {
-        let text = self.escape(&one_line(text));
+        let text = self.inline(&one_line(text));
         self.block(&format!("{} {text}", "#".repeat(level.into())))
     }
 
@@ -71,9 +73,7 @@ impl Document {
     }
 
     pub fn note(&mut self, note: String) {
-        if !self.out.notes.contains(&note) {
-            self.out.notes.push(note);
-        }
+        self.out.notes.push(note);
     }
 
     /// Adds a converted chapter, with its outline and notes.
@@ -88,7 +88,13 @@ impl Document {
         for anchor in chapter.anchors {
             self.anchor(anchor.id, start + anchor.offset);
         }
-        chapter.notes.into_iter().for_each(|note| self.note(note));
+        // Its other notes are about web pages.
+        self.chapter_notes.extend(
+            chapter
+                .notes
+                .into_iter()
+                .find(|note| note.contains("hidden")),
+        );
     }
 
     pub fn finish(mut self, title: Option<&str>) -> Extracted {
@@ -104,6 +110,10 @@ impl Document {
                 "Removed {} of hidden text.",
                 counted(self.hidden, "character")
             ));
+        }
+        match self.chapter_notes.len() {
+            ..=1 => self.out.notes.append(&mut self.chapter_notes),
+            chapters => self.note(format!("Removed hidden text from {chapters} chapters.")),
         }
         self.out.headings.sort_by_key(|heading| heading.offset);
         Extracted {

@@ -2,6 +2,7 @@
 
 mod artifacts;
 mod bench;
+mod fuzz;
 mod install;
 mod install_check;
 mod lab;
@@ -33,6 +34,8 @@ enum Task {
     Lint(lint::Args),
     /// Measure
     Bench(bench::Args),
+    /// Fuzz the converter and the parser framing for a bounded time
+    Fuzz(fuzz::Args),
     /// Train the HTML block scorer on a corpus
     Train(train::Args),
 }
@@ -45,6 +48,7 @@ fn main() -> anyhow::Result<()> {
         Task::Vm(args) => vm::run(args),
         Task::Lint(args) => lint::run(args),
         Task::Bench(args) => bench::run(args),
+        Task::Fuzz(args) => fuzz::run(args),
         Task::Train(args) => train::run(args),
     }
 }

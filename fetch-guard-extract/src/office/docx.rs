@@ -37,8 +37,11 @@ pub(super) fn to_html(package: &mut Package<'_>) -> Result<String, Fault> {
     for part in [links.of_kind("header"), links.of_kind("footer")].concat() {
         let text = package.optional_text(part)?;
         let margin = xml::parse(&text)?;
-        // One with a page number says nothing about the whole document.
-        if !text.contains("PAGE") && seen.insert(margin.text()) {
+        let mut wording = String::new();
+        verbatim(&margin, &mut wording);
+        wording.retain(char::is_alphabetic);
+        let only_counts_pages = text.contains("PAGE") && wording.len() <= "Pageof".len() * 2;
+        if !only_counts_pages && seen.insert(wording) {
             writer.links = package.relationships(part)?;
             writer.blocks(&margin);
         }

@@ -139,7 +139,7 @@ impl<'a> Writer<'a> {
                     );
                     self.contents(element, context);
                     // Nested tables would multiply.
-                    if element.find("table").is_some() || element.text().len() > MAX_REPEAT {
+                    if element.find("table-cell").is_some() || element.text().len() > MAX_REPEAT {
                         break;
                     }
                 }

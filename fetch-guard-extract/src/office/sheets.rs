@@ -158,7 +158,7 @@ fn write_table(cells: &mut [Cell], document: &mut Document) -> Result<(), Fault>
                 columns.partition_point(|other| other < column),
                 String::new(),
             );
-            row.push(document.cell(&std::mem::take(text)));
+            row.push(document.inline(&std::mem::take(text)));
         }
         total += row.len();
         within_limits(document.len(), total)?;

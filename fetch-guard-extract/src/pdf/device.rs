@@ -21,6 +21,9 @@ const FAINTEST: f32 = 0.02;
 /// A filled rectangle no thicker than this is a line.
 const RULE_THICKNESS: f64 = 3.0;
 
+/// Glyphs, shapes and scopes on one page. Forms that draw each other can ask for billions.
+pub(super) const MAX_STEPS: usize = 2_000_000;
+
 /// What encloses the current drawing.
 #[derive(Clone, Copy)]
 struct Scope {
@@ -49,6 +52,7 @@ pub(super) struct Collector<'f> {
     scope: Scope,
     outer: Vec<Scope>,
     smallest: f64,
+    steps: usize,
     /// For each open marked section, its first glyph and the text that it claims to show.
     marked: Vec<(usize, Option<String>)>,
 }
@@ -68,6 +72,7 @@ impl<'f> Collector<'f> {
             },
             outer: Vec::new(),
             smallest: (bounds.size().min_side() * SMALLEST_TEXT).min(1.0),
+            steps: 0,
             marked: Vec::new(),
         }
     }
@@ -127,7 +132,18 @@ impl<'f> Collector<'f> {
         }
     }
 
+    /// The interpreter has no way to stop but unwinding.
+    fn count_steps(&mut self, steps: usize) {
+        self.steps += steps;
+        if self.steps > MAX_STEPS {
+            self.tally.overdrawn_pages += 1;
+            std::panic::resume_unwind(Box::new(()));
+        }
+    }
+
     fn leave_scope(&mut self) {
+        // Each form opens a scope, and costs far more than a glyph.
+        self.count_steps(4);
         self.scope = self.outer.pop().unwrap_or(self.scope);
     }
 }
@@ -138,6 +154,7 @@ impl<'a> Device<'a> for Collector<'_> {
         if glyphs.is_empty() {
             return;
         }
+        self.count_steps(glyphs.len());
         let start = self.page.glyphs.len();
         let size = lettering::add_run(&mut self.page, self.fonts, run, props.transform);
         let probes = [0, glyphs.len() / 2, glyphs.len() - 1]
@@ -166,6 +183,7 @@ impl<'a> Device<'a> for Collector<'_> {
     }
 
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
+        self.count_steps(1);
         let ink = self.ink(&props);
         if ink == Ink::None {
             return;

@@ -31,6 +31,9 @@ use crate::{ExtractError, Extracted, Mode, attempt};
 use bookmarks::Bookmark;
 use fonts::Fonts;
 
+/// Each takes a second or so to give up on.
+const MAX_OVERDRAWN_PAGES: usize = 3;
+
 /// What one reader made of a file.
 #[derive(Default)]
 struct Reading {
@@ -50,6 +53,8 @@ struct Tally {
     /// Pages with pictures and no text.
     scanned_pages: usize,
     unread_pages: usize,
+    /// Of those, the ones that drew more than the limit.
+    overdrawn_pages: usize,
 }
 
 impl Reading {
@@ -80,9 +85,19 @@ pub(crate) fn convert(bytes: &[u8], mode: Mode) -> Result<Extracted, ExtractErro
         }
         first => first.and_then(Result::ok),
     };
+    let none = Tally::default();
+    let found = first.as_ref().map_or(&none, |first| &first.tally);
+    if found.overdrawn_pages > 0 {
+        return Err(ExtractError::Failed(format!(
+            "This PDF ({size} bytes) is past a limit: a page draws more than {} things.",
+            device::MAX_STEPS
+        )));
+    }
     // The second reader would bring back the text that the first found to be hidden.
-    if first.as_ref().is_none_or(|first| first.tally.hidden == 0)
-        && let Some(second) = attempt(|| second_reader::read(bytes)).filter(Reading::is_usable)
+    if found.hidden == 0
+        && let Some(second) = attempt(|| second_reader::read(bytes))
+        && second.is_usable()
+        && second.tally.readable > 2 * found.readable
     {
         return Ok(write::markdown(second, mode));
     }
@@ -118,6 +133,11 @@ fn read(pdf: &Pdf) -> Reading {
     let (cache, settings) = (InterpreterCache::new(), InterpreterSettings::default());
     let mut fonts = Fonts::default();
     for page in pdf.pages().iter() {
+        if reading.tally.overdrawn_pages == MAX_OVERDRAWN_PAGES {
+            reading.tally.unread_pages += 1;
+            reading.pages.push(Vec::new());
+            continue;
+        }
         let images = reading.tally.images;
         let drawn = attempt(|| {
             let (width, height) = page.render_dimensions();

@@ -2,7 +2,7 @@
 
 use super::layout::{Block, Body, Line, Table};
 use super::spans::{Span, is_bullet};
-use super::wrap::{self, Vocabulary};
+use super::wrap::{self, Vocabulary, without_leaders};
 use super::{aligned, code, median, script};
 
 const MAX_HEADING_CHARS: usize = 160;
@@ -287,15 +287,4 @@ fn is_numbered(line: &str, before: &str) -> bool {
         .strip_suffix(['.', ')', ']']);
     let counts = counter.is_some_and(|c| c.len() == 1 || (c.len() == 2 && c.parse::<u8>().is_ok()));
     (counts || label == "-") && (label.ends_with('.') || !before.ends_with(char::is_alphabetic))
-}
-
-/// Shortens the row of dots in a table of contents.
-fn without_leaders(line: String) -> String {
-    let Some(start) = line.find(".....").or_else(|| line.find(". . . . .")) else {
-        return line;
-    };
-    let rest = line[start..].trim_start_matches(['.', ' ']);
-    format!("{} … {rest}", line[..start].trim_end())
-        .trim()
-        .to_owned()
 }

@@ -298,9 +298,12 @@ fn words(glyphs: &[Glyph], typical: &Glyph, monospaced: bool) -> String {
 
 /// Without a mark, ten cubed would read as 103.
 fn is_exponent(base: &Glyph, glyph: &Glyph) -> bool {
+    let is_ordinal = base.ch.is_ascii_digit() && "snrteoaºª".contains(glyph.ch);
     glyph.size < 0.87 * base.size
         && base.y - glyph.y > 0.2 * base.size
-        && matches!(glyph.ch, '0'..='9' | '-' | '−')
+        && (glyph.ch.is_alphanumeric() || matches!(glyph.ch, '-' | '−'))
+        && !is_ordinal
+        && !glyph.ch.is_uppercase()
 }
 
 /// The gap that a spaced-out heading has between all of its letters, in ems.

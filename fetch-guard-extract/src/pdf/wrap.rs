@@ -96,3 +96,25 @@ fn hash(parts: &[&str]) -> u64 {
             (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3)
         })
 }
+
+/// Shortens the rows of dots in a table of contents, and a form's rules and blanks.
+pub(super) fn without_leaders(mut line: String) -> String {
+    for (leader, short) in [
+        (".....", "…"),
+        (". . . . .", "…"),
+        ("_____", "___"),
+        ("----------", "---"),
+    ] {
+        if !line.contains(&leader[..3]) {
+            continue;
+        }
+        let mut shortened = String::new();
+        let mut rest = line.as_str();
+        while let Some((before, after)) = rest.split_once(leader) {
+            shortened.extend([before.trim_end(), " ", short, " "]);
+            rest = after.trim_start_matches(|c| c == ' ' || leader.starts_with(c));
+        }
+        line = (shortened + rest).trim().to_owned();
+    }
+    line
+}

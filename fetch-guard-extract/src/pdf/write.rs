@@ -108,7 +108,7 @@ fn write_part(document: &mut Document, part: &Part, ranks: &BTreeSet<u32>, list:
         Part::Code(code) => ("\n\n", markdown::fenced(&document.visible(code), "")),
         Part::Table(rows) => {
             let mut escaped =
-                |row: &Vec<String>| row.iter().map(|cell| document.cell(cell)).collect();
+                |row: &Vec<String>| row.iter().map(|cell| document.inline(cell)).collect();
             let rows: Vec<Vec<String>> = rows.iter().map(&mut escaped).collect();
             ("\n\n", markdown::pipe_table(&rows))
         }
@@ -156,7 +156,9 @@ fn add_notes(document: &mut Document, tally: &Tally) {
     }
     if tally.unread_pages > 0 {
         let pages = counted(tally.unread_pages, "page");
-        document.note(format!("The file is damaged: {pages} could not be read."));
+        document.note(format!(
+            "Could not read {pages}: the file is damaged there, or past a limit."
+        ));
     }
     if tally.unmapped * 50 > tally.readable {
         let glyphs = counted(tally.unmapped, "glyph");

@@ -3,7 +3,7 @@
 use fetch_guard_extract::{ExtractError, Mode};
 
 use crate::fixtures::office::*;
-use crate::fixtures::pdf::{Pdf, lines, report};
+use crate::fixtures::pdf::{Pdf, lines, report, stream};
 use crate::{read, refusal, served};
 
 const DEEP: usize = 100_000;
@@ -66,6 +66,13 @@ fn deeply_nested_pdf_objects_give_text_or_an_error() {
             Err(error) => assert!(matches!(error, ExtractError::Failed(_)), "{error:?}"),
         }
     }
+}
+
+#[test]
+fn a_form_that_draws_itself_twice_is_refused() {
+    let mut pdf = Pdf::of(&["/Form Do"]);
+    pdf.objects = vec![stream("/Subtype/Form/BBox[0 0 9 9]", "/Form Do /Form Do")];
+    assert_failed(&pdf.bytes(), "draws more than");
 }
 
 #[test]

@@ -92,6 +92,38 @@ fn odt_keeps_its_structure() {
 }
 
 #[test]
+fn open_document_sheets_and_slides_are_read_too() {
+    let file = |kind, body| {
+        let content = format!(
+            "<office:document-content><office:body>{body}</office:body></office:document-content>"
+        );
+        vec![
+            (
+                "mimetype",
+                format!("application/vnd.oasis.opendocument.{kind}"),
+            ),
+            ("META-INF/manifest.xml", "<manifest/>".into()),
+            ("content.xml", content),
+        ]
+    };
+    let sheet = "<table:table table:name='Ports'><table:table-row>\
+        <table:table-cell office:value-type='string'><text:p>Oban</text:p></table:table-cell>\
+        <table:table-cell office:value-type='float' office:value='9'/>\
+        </table:table-row></table:table>";
+    assert_eq!(
+        text_of(&file("spreadsheet", sheet)),
+        "## Ports\n\n| Oban | 9 |\n| --- | --- |"
+    );
+    let slide = "<draw:page><draw:frame presentation:class='title'>
+        <draw:text-box><text:p>Tide tables</text:p></draw:text-box></draw:frame>
+        <draw:frame><draw:text-box><text:p>A chart</text:p></draw:text-box></draw:frame></draw:page>";
+    assert_eq!(
+        text_of(&file("presentation", slide)),
+        "## Tide tables\n\nA chart"
+    );
+}
+
+#[test]
 fn epub_gives_chapters_in_the_order_of_its_spine() {
     let extracted = read(&zipped(&epub_report()));
     assert_eq!(

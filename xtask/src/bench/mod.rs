@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: a module for each measurement.
 
+pub mod extract;
 mod guard;
 
 use anyhow::Result;
@@ -12,12 +13,15 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Benchmark {
+    /// Extraction accuracy and CPU time beside the peers, and growth with size
+    Extract(extract::Args),
     /// What the kernel guard adds to a connect, and takes from throughput
     Guard(guard::Args),
 }
 
 pub fn run(args: Args) -> Result<()> {
     match args.benchmark {
+        Benchmark::Extract(args) => extract::run(args),
         Benchmark::Guard(args) => guard::run(args),
     }
 }

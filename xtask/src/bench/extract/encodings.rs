@@ -7,15 +7,6 @@ use anyhow::{Context, Result, ensure};
 
 use super::tools::{self, Job, Tool};
 
-/// Cases that the current HTML standard decides otherwise: the markup, and the standard's answer.
-const SUPERSEDED: [(&str, &str); 1] = [
-    // The unquoted value ends at the space, so `charset` is an attribute of its own.
-    (
-        "<meta http-equiv=\"Content-Type\" content=text/html; charset=iso8859-2>",
-        "ISO-8859-2",
-    ),
-];
-
 pub fn check(corpus: &Path, work: &Path) -> Result<()> {
     fs::create_dir_all(work)?;
     let (mut jobs, mut cases) = (Vec::new(), Vec::new());
@@ -47,17 +38,12 @@ pub fn check(corpus: &Path, work: &Path) -> Result<()> {
     }
     tools::race(&[Tool::Ours], &jobs, work, 1)?;
     let found = fs::read_to_string(work.join(Tool::Ours.name()).join("charsets.tsv"))?;
-    let (mut passed, mut superseded) = (0, 0);
+    let mut passed = 0;
     println!();
     for ((markup, expected), line) in cases.iter().zip(found.lines()) {
         let found = line.split_once('\t').unwrap_or_default().1;
         if found.eq_ignore_ascii_case(expected) {
             passed += 1;
-        } else if SUPERSEDED
-            .iter()
-            .any(|(case, answer)| markup.contains(case) && found == *answer)
-        {
-            superseded += 1;
         } else {
             println!(
                 "Expected {expected}, found {found}: {:.200}",
@@ -65,13 +51,7 @@ pub fn check(corpus: &Path, work: &Path) -> Result<()> {
             );
         }
     }
-    println!(
-        "Encodings: {passed} of {} cases pass, and {superseded} follow the current standard instead.",
-        cases.len()
-    );
-    ensure!(
-        passed + superseded == cases.len() && passed > 0,
-        "encoding cases failed"
-    );
+    println!("Encodings: {passed} of {} cases pass.", cases.len());
+    ensure!(passed == cases.len() && passed > 0, "encoding cases failed");
     Ok(())
 }
