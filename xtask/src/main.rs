@@ -2,6 +2,7 @@
 
 mod artifacts;
 mod bench;
+mod ebpf;
 mod fuzz;
 mod install;
 mod install_check;
@@ -12,6 +13,7 @@ mod paths;
 mod report;
 mod run;
 mod shell;
+mod spec;
 mod test;
 mod train;
 mod vm;
@@ -32,6 +34,10 @@ enum Task {
     Vm(vm::Args),
     /// Check formatting, and run each language's linter
     Lint(lint::Args),
+    /// Rebuild the committed BPF object
+    Ebpf(ebpf::Args),
+    /// Run the published test cases for URLs and robots.txt
+    Spec(spec::Args),
     /// Measure
     Bench(bench::Args),
     /// Fuzz the converter and the parser framing for a bounded time
@@ -47,6 +53,8 @@ fn main() -> anyhow::Result<()> {
         Task::Lab(args) => lab::run(args),
         Task::Vm(args) => vm::run(args),
         Task::Lint(args) => lint::run(args),
+        Task::Ebpf(args) => ebpf::run(args),
+        Task::Spec(args) => spec::run(args),
         Task::Bench(args) => bench::run(args),
         Task::Fuzz(args) => fuzz::run(args),
         Task::Train(args) => train::run(args),
