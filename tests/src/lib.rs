@@ -5,8 +5,10 @@
 
 pub mod canary;
 pub mod cgroup;
+pub mod clients;
 pub mod daemon;
 pub mod dns;
+pub mod gate;
 pub mod hosts;
 pub mod http;
 pub mod layout;
@@ -23,6 +25,7 @@ pub use canary::Canary;
 pub use cgroup::Cgroup;
 pub use daemon::Daemon;
 pub use dns::{Dns, resolve_to};
+pub use gate::{Gate, HeldSite, endless_site};
 pub use hosts::{Host, on_servers};
 pub use http::{Reply, Request};
 pub use mcp::{Log, Mcp, ToolResult};

@@ -3,6 +3,9 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
+
+use rustix::time::{ClockId, clock_gettime};
 
 use crate::{Run, Running, cgroup, command, fetch_guard};
 
@@ -61,4 +64,11 @@ impl Probe {
 /// `fetch-guard run OPTIONS -- probe`.
 pub fn under_guard(options: &[&str]) -> Command {
     fetch_guard([&["run"], options, &["--", "probe"]].concat())
+}
+
+/// The CPU time that this thread spends on `work`. Unlike wall time, it barely depends on load.
+pub fn cpu_time(work: impl FnOnce() -> std::io::Result<()>) -> anyhow::Result<Duration> {
+    let started = clock_gettime(ClockId::ThreadCPUTime);
+    work()?;
+    Ok((clock_gettime(ClockId::ThreadCPUTime) - started).try_into()?)
 }

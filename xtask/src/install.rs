@@ -11,15 +11,16 @@ use crate::shell::{Run, as_root, step, which};
 
 /// Installs Debian packages. It never removes one to make room.
 pub fn debian(packages: &[&str]) -> Result<()> {
-    let missing: Vec<_> = packages
-        .iter()
-        .copied()
-        .filter(|name| !is_installed(name))
-        .collect();
+    let mut missing = packages.to_vec();
+    missing.retain(|name| !is_installed(name));
     if missing.is_empty() {
         return Ok(());
     }
     let _lock = paths::lock("apt")?;
+    // Another run may have installed them while this one waited.
+    if missing.iter().all(|name| is_installed(name)) {
+        return Ok(());
+    }
     step(format!("Installing {}", missing.join(", ")));
     // A third party's broken source fails the update, and yet leaves Debian's lists usable.
     if let Err(error) = as_root("apt-get").args(["update", "-qq"]).run() {

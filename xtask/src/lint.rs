@@ -29,6 +29,7 @@ pub fn run(_: Args) -> Result<()> {
     });
     report.record("shellcheck", shellcheck);
     report.record("ruff and mypy", python);
+    report.record("biome", javascript);
     report.finish()
 }
 
@@ -82,6 +83,16 @@ fn python() -> Result<()> {
         mypy.arg(file).run()?;
     }
     Ok(())
+}
+
+fn javascript() -> Result<()> {
+    let tools = install::npm("javascript-lint", &["@biomejs/biome@2.6.12"])?;
+    let mut biome = in_root(install::node()?.join("node"));
+    biome.arg(tools.join("node_modules/.bin/biome"));
+    biome
+        .args(["check", "--error-on-warnings"])
+        .args(tracked(&["*.mjs"])?)
+        .run()
 }
 
 fn tracked(patterns: &[&str]) -> Result<Vec<String>> {

@@ -1,11 +1,13 @@
 //! `cargo xtask test`: unit tests, black-box tests in the lab, and kernel tests in virtual machines.
 
+use std::io::Write;
+
 use anyhow::{Result, ensure};
 
 use crate::artifacts::{self, PRODUCT_CRATES};
 use crate::lab::Lab;
 use crate::report::Report;
-use crate::shell::{Run, cargo};
+use crate::shell::{Run, cargo, step};
 use crate::vm::guest::Cgroups;
 use crate::vm::kernel::Series;
 use crate::{install_check, needs, vm};
@@ -92,19 +94,29 @@ fn in_machines(args: &Args, harness: &[String], report: &mut Report) -> Result<(
         return Ok(());
     }
     let (lab, suites) = (Lab::prepare()?, artifacts::suites(&names)?);
-    for (series, cgroups) in vm::suites::MATRIX {
-        if args.kernel.is_none_or(|wanted| wanted == series) {
-            let cgroups = args.cgroups.unwrap_or(cgroups);
+    let guests = vm::suites::MATRIX
+        .into_iter()
+        .filter(|&(series, _)| args.kernel.is_none_or(|wanted| wanted == series))
+        .map(|(series, cgroups)| (series, args.cgroups.unwrap_or(cgroups)));
+
+    // An emulated guest keeps one core busy, so they run side by side and report in turn.
+    step("Booting the virtual machines");
+    let boot = |guest| {
+        let mut output = Vec::new();
+        let verdict = vm::suites::run(&lab, guest, &suites, harness, &mut output);
+        (output, verdict)
+    };
+    std::thread::scope(|scope| {
+        let running: Vec<_> = guests
+            .map(|guest| (guest, scope.spawn(move || boot(guest))))
+            .collect();
+        for ((series, cgroups), thread) in running {
             report.record(&format!("Linux {series}, {cgroups} cgroups"), || {
-                vm::suites::run(
-                    &lab,
-                    (series, cgroups),
-                    &suites,
-                    harness,
-                    &mut std::io::stdout(),
-                )
+                let (output, verdict) = thread.join().expect("no guest's thread panics");
+                std::io::stdout().write_all(&output)?;
+                verdict
             });
         }
-    }
+    });
     Ok(())
 }

@@ -1,15 +1,16 @@
 //! `guard-cost ROUNDS` measures the kernel guard against an unguarded control, inside the lab.
 //!
 //! A probe under `fetch-guard run` and one outside take short turns on one CPU, so that a change in
-//! the machine's load touches both. Each figure is the median of the paired differences.
+//! the machine's load touches both. Each figure is the median of the paired differences in CPU time.
+//! Throughput counts the sender's time and the receiver's, so it is what one core can carry.
 
+use std::io::{Read, Write};
 use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use fetch_guard_tests::layout::CLIENT_LINK;
 use fetch_guard_tests::*;
-use rustix::net::RecvFlags;
 use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 
 const CONNECT_TARGET_NS: f64 = 500.0;
@@ -40,19 +41,16 @@ fn main() -> Result<ExitCode> {
     );
     let mut met = true;
     for (name, order, judged) in [
+        ("UDP connect, IPv4", format!("udp-connect {v4} 2000"), true),
+        ("UDP connect, IPv6", format!("udp-connect {v6} 2000"), true),
         (
-            "connect, IPv4 (UDP, so no packets)",
-            format!("udp-connect {v4} 2000"),
-            true,
-        ),
-        (
-            "connect, IPv6 (UDP, so no packets)",
-            format!("udp-connect {v6} 2000"),
-            true,
-        ),
-        (
-            "TCP socket, connect, handshake and close",
+            "TCP connect, with its handshake",
             format!("tcp-connect {v4} 100"),
+            true,
+        ),
+        (
+            "making and closing a socket",
+            format!("socket {v4} 500"),
             false,
         ),
     ] {
@@ -97,9 +95,14 @@ fn sink(address: SocketAddr) -> Result<()> {
     rustix::net::listen(&listener, 4096)?;
     std::thread::spawn(move || {
         let mut buffer = vec![0; 1 << 20];
-        for stream in listener.incoming().flatten() {
-            while let Ok((1.., _)) = rustix::net::recv(&stream, &mut buffer[..], RecvFlags::empty())
-            {
+        for mut stream in listener.incoming().flatten() {
+            let reading = probe::cpu_time(|| {
+                while stream.read(&mut buffer)? > 0 {}
+                Ok(())
+            });
+            // The connect benchmark resets its connections, and wants no answer.
+            if let Ok(taken) = reading {
+                let _ = write!(stream, "{}", taken.as_nanos());
             }
         }
     });

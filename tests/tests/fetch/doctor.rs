@@ -58,6 +58,6 @@ fn without_cgroup_v2_there_is_no_guard() {
 fn without_capabilities_as_in_a_plain_container_there_is_no_guard() {
     assert_no_guard(
         &["setpriv", "--bounding-set", "-bpf,-sys_admin,-net_admin"],
-        "CAP_",
+        "privileged",
     );
 }

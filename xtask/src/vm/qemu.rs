@@ -109,6 +109,7 @@ fn kvm_works(kernel: &Kernel) -> Result<bool> {
 
 fn install_qemu() -> Result<()> {
     const PACKAGE: &str = "qemu-system-x86";
+    let _lock = paths::lock("qemu")?;
     if which(PROGRAM).is_ok() {
         return Ok(());
     }

@@ -7,7 +7,7 @@ use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 
 use io_uring::{IoUring, opcode, squeue, types};
 use rustix::net::{SocketAddrAny, SocketType};
-use rustix::process::{WaitOptions, wait};
+use rustix::process::{Resource, Rlimit, WaitOptions, setrlimit, wait};
 
 use crate::send::{self, PAYLOAD, socket};
 
@@ -188,6 +188,12 @@ pub fn rewrite(cgroup: &str, from: Ipv4Addr, to: SocketAddrV4) -> Result<()> {
         instruction(0xb7, 0x00, 0, 1),  // allow
         instruction(0x95, 0x00, 0, 0),
     ];
+    // Before Linux 5.11, a program counts against its user's locked memory.
+    let unlimited = Rlimit {
+        current: None,
+        maximum: None,
+    };
+    let _ = setrlimit(Resource::Memlock, unlimited);
     let halves = |address: usize| [address as u32, (address >> 32) as u32];
     let cgroup = File::open(cgroup)?;
     for hook in CONNECT4_AND_SENDMSG4 {
