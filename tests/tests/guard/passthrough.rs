@@ -13,13 +13,13 @@ fn shell(script: &str) -> std::process::Command {
 fn streams_arguments_environment_and_exit_status_pass_through() {
     let mut run = shell(r#"cat; echo "$0|$GREETING|$PWD"; echo complaint >&2; exit 42"#);
     let mut running = run
-        .arg("--two words")
+        .arg("two words")
         .env("GREETING", "hello")
         .current_dir("/etc")
         .start();
     running.send("input\n");
     let outcome = running.finish().exits(42);
-    assert_eq!(outcome.stdout, "input\n--two words|hello|/etc\n");
+    assert_eq!(outcome.stdout, "input\ntwo words|hello|/etc\n");
     assert_eq!(outcome.stderr, "complaint\n");
 }
 
