@@ -1,14 +1,19 @@
 //! `cargo xtask bench`: a module for each measurement.
 
+mod calls;
 pub mod extract;
 mod guard;
 
 use anyhow::Result;
 
 #[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
 pub struct Args {
+    /// With none, whole calls are measured beside the peers
     #[command(subcommand)]
-    benchmark: Benchmark,
+    benchmark: Option<Benchmark>,
+    #[command(flatten)]
+    calls: calls::Args,
 }
 
 #[derive(clap::Subcommand)]
@@ -21,7 +26,8 @@ enum Benchmark {
 
 pub fn run(args: Args) -> Result<()> {
     match args.benchmark {
-        Benchmark::Extract(args) => extract::run(args),
-        Benchmark::Guard(args) => guard::run(args),
+        None => calls::run(args.calls),
+        Some(Benchmark::Extract(args)) => extract::run(args),
+        Some(Benchmark::Guard(args)) => guard::run(args),
     }
 }
