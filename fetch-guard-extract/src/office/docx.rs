@@ -94,7 +94,7 @@ impl Writer<'_> {
         let label = format
             .list
             .and_then(|(id, depth)| self.numbering.next(id, depth));
-        let depth = format.list.unwrap_or_default().1;
+        let depth = format.list.unwrap_or_default().1.max(format.indent);
         let tag = match (format.heading, &label) {
             (None, Some(Label::Number(number))) => {
                 self.out.item(depth, Some(*number));

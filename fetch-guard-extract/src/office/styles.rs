@@ -15,6 +15,8 @@ pub(super) struct Format {
     pub heading: Option<usize>,
     /// The numbering's id, and the level in it.
     pub list: Option<(usize, usize)>,
+    /// Styles like "List Bullet 2" nest by indenting a list of their own.
+    pub indent: usize,
     pub white: bool,
     pub shaded: bool,
 }
@@ -90,6 +92,10 @@ impl<'a> Styles<'a> {
             .strip_prefix("heading")
             .and_then(|level| level.trim().parse().ok());
         format.heading = level.or((name == "title").then_some(1)).or(format.heading);
+        let nested = ["list bullet ", "list number "]
+            .iter()
+            .find_map(|list| name.strip_prefix(list)?.parse::<usize>().ok());
+        format.indent = nested.map_or(format.indent, |level| level.saturating_sub(1));
         format.look.code |= markup::names_code(&name);
         format
     }

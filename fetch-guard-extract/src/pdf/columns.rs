@@ -38,7 +38,7 @@ pub(super) fn untangle(spans: &mut [Span], rtl: bool) {
             let run = &mut spans[start..end];
             if gutter.parts_prose(run) {
                 let orders: Vec<usize> = run.iter().map(|span| span.order).collect();
-                run.sort_by_key(|span| gutter.is_left_of(span) != rtl);
+                run.sort_by_key(|span| gutter.is_before(span) != rtl);
                 run.iter_mut()
                     .zip(orders)
                     .for_each(|(span, order)| span.order = order);
@@ -85,7 +85,7 @@ impl Gutter {
         open
     }
 
-    fn is_left_of(&self, span: &Span) -> bool {
+    fn is_before(&self, span: &Span) -> bool {
         span.x0 >= self.x1
     }
 
@@ -93,7 +93,7 @@ impl Gutter {
     fn parts_prose(&self, run: &[Span]) -> bool {
         let crossings = run
             .windows(2)
-            .filter(|pair| self.is_left_of(&pair[0]) != self.is_left_of(&pair[1]));
+            .filter(|pair| self.is_before(&pair[0]) != self.is_before(&pair[1]));
         let (mut all, mut prose) = (0, 0);
         for pair in crossings {
             all += 1;

@@ -197,10 +197,10 @@ impl Style {
         for pair in lines.windows(2) {
             let line = without_leaders(pair[1].text());
             let wrapped = wrap::ends_hyphenated(&text) || column.wraps(&pair[0], &pair[1]);
-            if (wrapped || (large && lines.len() <= 3))
-                && !is_numbered(&line, &text)
-                && !text.ends_with(|c: char| c.is_ascii_digit() && line.contains('…'))
-            {
+            let next_in_contents =
+                line.contains('…') && text.ends_with(|c: char| c.is_ascii_digit());
+            let is_title = large && lines.len() <= 3;
+            if (wrapped || is_title) && !next_in_contents && !is_numbered(&line, &text) {
                 self.vocabulary.join(&mut text, &line);
             } else {
                 text.extend(["\n", &line]);
