@@ -1,6 +1,6 @@
 //! Other people's clients. `cargo xtask test` installs them, and `tests/clients` drives them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::hosts::next_number;
@@ -41,26 +41,34 @@ pub fn python_sdk(mode: &str, server: &[&str]) -> Command {
     sdk
 }
 
-fn node() -> Command {
-    let mut node = command(installed("LAB_NODE").join("node"));
-    node.env("NODE_EXTRA_CA_CERTS", SYSTEM_ROOTS);
-    node
-}
-
 pub fn node_program(name: &str) -> Command {
-    let mut node = node();
+    let mut node = command(installed("LAB_NODE").join("node"));
     node.arg(installed("LAB_NPM").join("node_modules/.bin").join(name));
     node
 }
 
 pub fn node_driver(file: &str) -> Command {
-    // A module finds its packages only from the folder that it lies in.
     let folder = PathBuf::from(format!("{}/node{}", layout::DIR, next_number("node")));
     std::fs::create_dir(&folder).expect("a folder");
+    std::fs::copy(format!("{DRIVERS}/{file}"), folder.join(file)).expect("copying a driver");
+    let mut node = command("node");
+    equip(&mut node, &folder).arg(file);
+    node
+}
+
+/// Has `command` run in `folder`, where it finds `python`, `node` and their packages.
+pub fn equip<'a>(command: &'a mut Command, folder: &Path) -> &'a mut Command {
+    // A module finds its packages only from the folder that it lies in.
     let packages = installed("LAB_NPM").join("node_modules");
     std::os::unix::fs::symlink(packages, folder.join("node_modules")).expect("a link");
-    std::fs::copy(format!("{DRIVERS}/{file}"), folder.join(file)).expect("copying a driver");
-    let mut node = node();
-    node.arg(folder.join(file));
-    node
+    let path = format!(
+        "{}:{}:{}:/usr/bin:/bin",
+        layout::BIN,
+        installed("LAB_NODE").display(),
+        python_program("")
+    );
+    command
+        .current_dir(folder)
+        .env("PATH", path)
+        .env("NODE_EXTRA_CA_CERTS", SYSTEM_ROOTS)
 }
