@@ -3,14 +3,14 @@
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches};
 
-use crate::{commands, mcp, serve};
+use crate::{commands, mcp, node, serve};
 
 const EXIT_STATUS: &str = "\
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 refused by the rules, 4 no kernel guard to be had.
 Content goes to standard output, and all else to standard error.";
 
 /// The commands that are configured from a unit file or a manifest.
-const SERVERS: [&str; 2] = ["mcp", "serve"];
+const SERVERS: [&str; 3] = ["mcp", "serve", "node"];
 
 /// A web fetch tool for LLM agents that the kernel keeps off private networks
 #[derive(clap::Parser)]
@@ -37,8 +37,15 @@ pub enum Command {
         after_help = "Example: sudo fetch-guard serve --listen 127.0.0.1:8080 --proxy-listen 127.0.0.1:3128"
     )]
     Serve(serve::Args),
+    /// Guard the pods on this Kubernetes node that have the label fetch-guard/guard=true
+    Node(node::Args),
+    /// Block until this pod is guarded, as its first init container
+    Wait(commands::wait::Args),
     /// Say whether this host can run the guard, prove it, and name the fix for each miss
     Doctor(commands::doctor::Args),
+    /// Write the manual pages and shell completions
+    #[command(hide = true)]
+    Manual(commands::manual::Args),
     #[command(hide = true, name = commands::resolve::NAME)]
     Resolve(commands::resolve::Args),
 }
@@ -72,7 +79,7 @@ fn with_variable(option: Arg) -> Arg {
     };
     let name = format!("FETCH_GUARD_{}", long.to_uppercase().replace('-', "_"));
     if std::env::var_os(&name).is_some_and(|value| value.is_empty()) {
-        return option;
+        return option.env(None);
     }
     let option = option.env(name).hide_env_values(true);
     match option.get_action() {

@@ -5,6 +5,7 @@ mod commands;
 mod fetcher;
 mod logging;
 mod mcp;
+mod node;
 mod options;
 mod serve;
 mod startup;
@@ -32,7 +33,10 @@ fn main() -> ExitCode {
         Command::Run(args) => commands::run::run(args),
         Command::Mcp(args) => mcp::run(args, parsers),
         Command::Serve(args) => serve::run(args, parsers),
+        Command::Node(args) => node::run(args),
+        Command::Wait(args) => commands::wait::run(args),
         Command::Doctor(args) => commands::doctor::run(args, parsers),
+        Command::Manual(args) => commands::manual::run(args),
         Command::Resolve(args) => commands::resolve::run(args),
     };
     logging::flush();

@@ -4,5 +4,7 @@ pub mod check;
 pub mod doctor;
 pub mod extract;
 pub mod fetch;
+pub mod manual;
 pub mod resolve;
 pub mod run;
+pub mod wait;
