@@ -63,8 +63,8 @@ impl Hook {
 pub struct Process {
     /// As the host sees it.
     pub pid: u32,
-    /// Padded with zeros. The process chooses it.
-    pub name: [u8; 16],
+    /// Bytes padded with zeros, held as words, which BPF copies in fewer steps. The process chooses it.
+    pub name: [u32; 4],
 }
 
 /// One refusal by the kernel.

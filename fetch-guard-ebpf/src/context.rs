@@ -4,11 +4,12 @@
 //! the verifier checks each access to it.
 
 use core::ffi::c_void;
+use core::mem::MaybeUninit;
 use core::ptr;
 
 use aya_ebpf::bindings::BPF_SK_STORAGE_GET_F_CREATE;
-use aya_ebpf::helpers::generated::{bpf_sk_fullsock, bpf_sk_storage_get};
-use aya_ebpf::helpers::{bpf_get_current_comm, bpf_get_current_pid_tgid};
+use aya_ebpf::helpers::bpf_get_current_pid_tgid;
+use aya_ebpf::helpers::generated::{bpf_get_current_comm, bpf_sk_fullsock, bpf_sk_storage_get};
 use aya_ebpf::programs::{SkBuffContext, SockAddrContext, SockContext};
 use fetch_guard_common::{Address, Endpoint, Process};
 
@@ -104,8 +105,14 @@ fn notes() -> *mut c_void {
 
 #[inline(always)]
 pub fn current_process() -> Process {
+    let mut name = MaybeUninit::<[u32; 4]>::uninit();
+    // SAFETY: the helper fills the whole buffer, with zeros if it fails.
+    let name = unsafe {
+        bpf_get_current_comm(name.as_mut_ptr().cast(), size_of_val(&name) as u32);
+        name.assume_init()
+    };
     Process {
         pid: (bpf_get_current_pid_tgid() >> 32) as u32,
-        name: bpf_get_current_comm().unwrap_or_default(),
+        name,
     }
 }

@@ -20,6 +20,7 @@ use maps::{History, SocketNote};
 const ALLOW: i32 = 1;
 const DENY: i32 = 0;
 
+const DNS_PORT: u32 = 53;
 const TCP: u32 = 6;
 const UDP: u32 = 17;
 const SOCK_STREAM: u32 = 1;
@@ -66,10 +67,8 @@ pub fn fg_sock_create(ctx: SockContext) -> i32 {
             history: History::Unused,
         },
     ) {
-        warn!(
-            &ctx,
-            "no memory for a socket's note: translated DNS will fail on it"
-        );
+        // Each byte of this costs the verifier time at every start.
+        warn!(&ctx, target: "kernel", "no socket note");
     }
     ALLOW
 }
@@ -82,8 +81,11 @@ pub fn fg_egress(ctx: SkBuffContext) -> i32 {
 #[inline(always)]
 fn judge_call(ctx: &SockAddrContext, destination: Endpoint, hook: Hook) -> i32 {
     let protocol = ctx.protocol();
-    let opened = maps::is_opened(&destination, protocol);
-    if !opened && let Some(reason) = maps::reason_against(destination.address) {
+    let reason = maps::reason_against(destination.address);
+    // Most calls skip this lookup. A public nameserver needs it, as it may be translated to a private one.
+    let opened = (reason.is_some() || destination.port == DNS_PORT)
+        && maps::is_opened(&{ destination }, protocol);
+    if !opened && let Some(reason) = reason {
         return deny(Denial {
             destination,
             process: current_process(),

@@ -99,7 +99,11 @@ impl Tools {
 
     fn cargo(&self, subcommand: &str) -> Result<Command> {
         let manifest = paths::root().join(CRATE).join("Cargo.toml");
-        let mut flags = vec!["-Cdebuginfo=2".to_owned(), "-Clink-arg=--btf".into()];
+        let mut flags = vec![
+            "-Cdebuginfo=2".to_owned(),
+            "-Clink-arg=--btf".into(),
+            "-Ctarget-cpu=v3".into(),
+        ];
         // BTF holds source paths, and none may depend on the machine.
         for (folder, name) in [
             (paths::root(), "."),

@@ -42,7 +42,8 @@ impl KernelDenial {
             reason,
         }: Denial,
     ) -> Option<Self> {
-        let name = process.name.split(|&byte| byte == 0).next()?;
+        let name = process.name.map(u32::to_ne_bytes);
+        let name = name.as_flattened().split(|&byte| byte == 0).next()?;
         Some(Self {
             process: name.escape_ascii().to_string(),
             pid: process.pid,

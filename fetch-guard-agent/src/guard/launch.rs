@@ -126,14 +126,33 @@ fn stand_guard(
     let supervisor = Supervisor::new(launch)?;
     supervisor.programs().attach(cgroup.as_fd())?;
     let mut in_user_namespace = [0];
-    // If the child failed instead, it says why itself, and its status passes through.
-    if link.read_exact(&mut in_user_namespace).is_ok() {
-        if in_user_namespace == [1] {
-            confine::map_ids(child)?;
-        }
-        link.write_all(&[1]).step("release the guarded process")?;
+    link.read_exact(&mut in_user_namespace)
+        .step("hear from the guarded process")?;
+    if in_user_namespace == [1] {
+        confine::map_ids(child)?;
     }
+    link.write_all(&[1]).step("release the guarded process")?;
     Ok(supervisor)
+}
+
+/// Returns what `prepare` gave, and whether the process has a user namespace.
+fn move_in<T>(
+    user: &User,
+    cgroup: Cgroup,
+    mounts: &[CgroupMount],
+    prepare: impl FnOnce() -> T,
+) -> Result<(T, bool), GuardError> {
+    cgroup.join().step("join the cgroup")?;
+    let delegated = cgroup.is_below_one_owned_by(user.uid());
+    drop(cgroup);
+    // After joining, since the new cgroup namespace is rooted where the process stands.
+    confine::hide_other_cgroups(mounts)?;
+    // Before the user namespace, from which low ports are out of reach.
+    let prepared = prepare();
+    match confine::enter_user_namespace() {
+        Err(error) if delegated => Err(error),
+        entered => Ok((prepared, entered.is_ok())),
+    }
 }
 
 fn become_guarded<T>(
@@ -144,22 +163,12 @@ fn become_guarded<T>(
     prepare: impl FnOnce() -> T,
 ) -> Result<T, GuardError> {
     let supervisor = nix::unistd::getppid();
-    cgroup.join().step("join the cgroup")?;
-    let delegated = cgroup.is_below_one_owned_by(launch.user.uid());
-    drop(cgroup);
-    // After joining, since the new cgroup namespace is rooted where the process stands.
-    confine::hide_other_cgroups(mounts)?;
-    // Before the user namespace, from which low ports are out of reach.
-    let prepared = prepare();
-    let user_namespace = confine::enter_user_namespace();
-    let in_user_namespace = user_namespace.is_ok();
-    if delegated {
-        user_namespace?;
-    }
-
-    link.write_all(&[in_user_namespace.into()])
+    let moved = move_in(&launch.user, cgroup, mounts, prepare);
+    link.write_all(&[matches!(moved, Ok((_, true))).into()])
         .step("reach the supervisor")?;
+    // A supervisor that fails kills us here, so that only one of the two reports an error.
     link.read_exact(&mut [0]).step("hear from the supervisor")?;
+    let (prepared, _) = moved?;
 
     launch.user.assume().step("drop privileges")?;
     seccomp::restrict_guarded_code().step("install the seccomp filter")?;

@@ -59,15 +59,16 @@ impl Programs {
             .verifier_log_level(VerifierLogLevel::DEBUG)
             .load(OBJECT)
             .step("load the BPF object")?;
-        for (_, program) in ebpf.programs_mut() {
-            match program {
-                Program::CgroupSockAddr(program) => program.load(),
-                Program::CgroupSock(program) => program.load(),
-                Program::CgroupSkb(program) => program.load(),
-                _ => unreachable!("the object holds cgroup programs only"),
-            }
-            .step("load a BPF program")?;
-        }
+        // Side by side, since the verifier is most of a cold start.
+        std::thread::scope(|threads| {
+            let loads: Vec<_> = ebpf
+                .programs_mut()
+                .map(|(_, program)| threads.spawn(|| load(program)))
+                .collect();
+            loads
+                .into_iter()
+                .try_for_each(|load| load.join().expect("loading does not panic"))
+        })?;
         let mut programs = Self {
             denied: take_map(&mut ebpf, "DENIED")?,
             opened: take_map(&mut ebpf, "OPENED")?,
@@ -164,6 +165,16 @@ impl AsFd for Programs {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.denials.as_fd()
     }
+}
+
+fn load(program: &mut Program) -> Result<(), GuardError> {
+    match program {
+        Program::CgroupSockAddr(program) => program.load(),
+        Program::CgroupSock(program) => program.load(),
+        Program::CgroupSkb(program) => program.load(),
+        _ => unreachable!("the object holds cgroup programs only"),
+    }
+    .step("load a BPF program")
 }
 
 pub(super) fn take_map<T: TryFrom<Map, Error = MapError>>(
