@@ -65,6 +65,10 @@ impl Roots {
         })
     }
 
+    #[allow(
+        deprecated,
+        reason = "ring has no post-quantum key exchange, but it starts at once and builds with any C compiler"
+    )]
     pub(crate) fn trusting(store: RootCertStore) -> ClientConfig {
         let builder =
             ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));

@@ -34,7 +34,7 @@ impl FromStr for ProxyUrl {
         let url = Url::parse(text).map_err(|_| EXPECTED)?;
         let socks = match url.scheme() {
             "http" => false,
-            "socks5" | "socks5h" => true,
+            "socks" | "socks5" | "socks5h" => true,
             _ => return Err(EXPECTED),
         };
         let decode = |text: &str| {

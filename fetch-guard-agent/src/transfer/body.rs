@@ -54,7 +54,7 @@ impl<'a> Body<'a> {
 
         // Pages that were never written cost nothing, so a site gains little by lying here.
         let mut bytes = Vec::with_capacity(expected.unwrap_or_default().min(1 << 20) as usize);
-        let mut charge = Charge::new(budget);
+        let mut charge = Charge::new(budget, expected);
         while let Some(chunk) = response
             .chunk()
             .await

@@ -2,7 +2,9 @@
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-/// The start of each body is charged apart, so that large downloads cannot starve ordinary pages.
+/// This much of each body is never charged, so most pages never wait, whatever else is in flight.
+const FREE: usize = 128 << 10;
+/// Up to here a body is charged apart, so that large downloads do not starve long pages.
 const START: usize = 1 << 20;
 
 pub(crate) struct Budget {
@@ -38,6 +40,7 @@ impl Pool {
 /// What one body holds of the budget, until it is dropped.
 pub(super) struct Charge<'a> {
     budget: &'a Budget,
+    known_to_be_large: bool,
     starts: Share<'a>,
     rests: Share<'a>,
 }
@@ -49,9 +52,10 @@ struct Share<'a> {
 }
 
 impl<'a> Charge<'a> {
-    pub fn new(budget: &'a Budget) -> Self {
+    pub fn new(budget: &'a Budget, expected: Option<u64>) -> Self {
         Self {
             budget,
+            known_to_be_large: expected > Some(START as u64),
             starts: Share::default(),
             rests: Share::default(),
         }
@@ -59,11 +63,11 @@ impl<'a> Charge<'a> {
 
     /// Waits until a body of `held` bytes may grow by `more`.
     pub async fn grow(&mut self, held: usize, more: usize) {
-        let (pool, share) = match held < START {
+        let (pool, share) = match held < START && !self.known_to_be_large {
             true => (&self.budget.starts, &mut self.starts),
             false => (&self.budget.rests, &mut self.rests),
         };
-        if share.overdraft.is_some() {
+        if held + more <= FREE || share.overdraft.is_some() {
             return;
         }
         tokio::select! {
@@ -86,11 +90,11 @@ mod tests {
     #[tokio::test]
     async fn a_full_pool_lets_one_large_body_and_all_small_ones_go_on() {
         let budget = Budget::default();
-        let [mut first, mut second, mut third] = [(); 3].map(|()| Charge::new(&budget));
+        let [mut first, mut second, mut third] = [(); 3].map(|()| Charge::new(&budget, None));
         first.grow(START, 64 << 20).await;
         second.grow(START, 1).await;
         assert!(third.grow(START, 1).now_or_never().is_none());
-        assert!(third.grow(0, 1000).now_or_never().is_some());
+        assert!(third.grow(FREE, 1000).now_or_never().is_some());
         drop(first);
         assert!(third.grow(START, 1).now_or_never().is_some());
     }

@@ -8,6 +8,7 @@ mod sites;
 mod trail;
 mod tunnel;
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use http::HeaderMap;
 use reqwest::Response;
 
 use crate::cache::Cache;
-use crate::error::FetchError;
+use crate::error::{ErrorKind, FetchError};
 use crate::net::{Roots, UpstreamProxy, race};
 use crate::policy::Target;
 use crate::progress::{Phase, Tracker};
@@ -60,7 +61,24 @@ impl Http {
                 .last_served()
         };
         addresses.sort_by_cached_key(|address| std::cmp::Reverse(last_served(address)));
+        let may_be_kept = addresses.first().and_then(last_served).is_some();
 
+        match self.send(target, &addresses, headers, tracker).await {
+            // The site may have closed that connection just as we used it. A GET is safe to repeat.
+            Err(error) if may_be_kept && error.kind == ErrorKind::ConnectionFailed => {
+                self.send(target, &addresses, headers, tracker).await
+            }
+            response => response,
+        }
+    }
+
+    async fn send(
+        &self,
+        target: &Target,
+        addresses: &[SocketAddr],
+        headers: &HeaderMap,
+        tracker: &Tracker,
+    ) -> Result<Response, FetchError> {
         tracker.enter(Phase::Connecting);
         let attempt = async |address| {
             tracker.update(|progress| progress.address = Some(address));
@@ -68,7 +86,7 @@ impl Http {
                 .send(target, headers.clone())
                 .await
         };
-        let (response, address) = race(&addresses, attempt).await?;
+        let (response, address) = race(addresses, attempt).await?;
         tracker.update(|progress| {
             (progress.phase, progress.address) = (Phase::Waiting, Some(address))
         });
