@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use robotxt::Robots;
+use robotxt::{Agent, Robots};
 use url::{Position, Url};
 
 use crate::cache::Cache;
@@ -143,7 +143,7 @@ impl Loader {
                     &Tracker::default(),
                 )
                 .await?;
-                let agent = product_token(self.autonomous_agent.to_str().unwrap_or_default());
+                let agent = self.autonomous_agent.to_str().unwrap_or_default();
                 let rules = self
                     .parsers
                     .robots(&body.bytes, &body.encoding, agent)
@@ -185,12 +185,18 @@ impl Loader {
     }
 }
 
-/// The name that a robots.txt knows a user agent by.
-fn product_token(user_agent: &str) -> &str {
-    user_agent
+/// The rules for `user_agent`. This runs in a parser process.
+pub(crate) fn parse(file: &[u8], user_agent: &str) -> Robots {
+    let name = user_agent
         .split(['/', ' ', ';', '('])
         .next()
-        .unwrap_or_default()
+        .unwrap_or_default();
+    // The RFC wants the bare name, and sites also write it with its version. A part of it is no match.
+    let rules = Robots::parse(file, Agent::Prefix(user_agent));
+    match rules.user_agent() {
+        group if group == "*" || group.len() >= name.len() => rules,
+        _ => Robots::parse(file, Agent::Exact(name)),
+    }
 }
 
 /// The pattern of the rule that bars `url`, if one does.
@@ -206,12 +212,33 @@ mod tests {
     #[test]
     fn our_own_group_decides_and_its_rule_is_named() {
         let file = b"User-agent: *\nDisallow: /\n\nUser-agent: modelcontextprotocol\nDisallow: /a*b\nAllow: /a/open/b";
-        let rules = Robots::parse(file, product_token(crate::UA_AUTONOMOUS));
+        let rules = parse(file, crate::UA_AUTONOMOUS);
         let rule =
             |path: &str| barring_rule(&rules, &format!("http://a.test{path}").parse().unwrap());
         assert_eq!(
             ["/", "/a/x?b", "/a/open/b"].map(rule),
             [None, Some("/a*b"), None]
+        );
+    }
+
+    #[test]
+    fn a_group_names_us_with_or_without_a_version() {
+        let bars_us = |group: &str| {
+            !parse(
+                format!("User-agent: {group}\nDisallow: /").as_bytes(),
+                crate::UA_AUTONOMOUS,
+            )
+            .is_allowed("/")
+        };
+        assert_eq!(
+            [
+                "ModelContextProtocol/1.0",
+                "ModelContextProtocol",
+                "Model",
+                "ModelContextProtocolX"
+            ]
+            .map(bars_us),
+            [true, true, false, false]
         );
     }
 }

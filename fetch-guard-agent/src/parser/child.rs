@@ -113,7 +113,7 @@ fn work(convert: Converter, job: Job, body: &mut Vec<u8>) -> Result<Answer, Fetc
         Job::Robots { encoding, agent } => {
             // What lies past the limit is ignored, so a stream that ends early is no fault.
             let _ = decompress(body, &encoding, crate::robots::READ_LIMIT);
-            Ok(Answer::Robots(robotxt::Robots::parse(body, &agent)))
+            Ok(Answer::Robots(crate::robots::parse(body, &agent)))
         }
         Job::SelfTest => {
             let attempts = [

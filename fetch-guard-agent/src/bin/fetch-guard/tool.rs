@@ -1,6 +1,6 @@
 //! The `fetch` tool as a model sees it: its description, its arguments and its text.
 
-use fetch_guard_agent::{Extraction, FetchArgs, FetchError, FetchOutput};
+use fetch_guard_agent::{Audit, Extraction, FetchArgs, FetchError, FetchOutput};
 use serde_json::{Map, Value, json};
 
 use crate::usage;
@@ -38,8 +38,20 @@ pub fn schema() -> Value {
     })
 }
 
+/// A call with bad arguments never reaches the client, so it gets its audit line here.
+pub fn audited_arguments(
+    given: &Map<String, Value>,
+    caller: &str,
+) -> Result<FetchArgs, FetchError> {
+    let args = arguments(given);
+    if args.is_err() {
+        Audit::start("fetch", caller).settle(&args);
+    }
+    args
+}
+
 /// Reads the arguments. Like the reference, it ignores unknown ones, and takes `"5"` or `5.0` for 5.
-pub fn arguments(given: &Map<String, Value>) -> Result<FetchArgs, FetchError> {
+fn arguments(given: &Map<String, Value>) -> Result<FetchArgs, FetchError> {
     let text = |value: &Value| value.as_str().map(str::to_owned);
     let url = argument(given, "url", "a string", |value| {
         text(value).filter(|url| !url.is_empty())

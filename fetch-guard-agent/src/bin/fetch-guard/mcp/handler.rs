@@ -27,24 +27,31 @@ impl Handler {
         mut call: Call,
         context: &Context,
     ) -> Result<Result<FetchOutput, FetchError>, ErrorData> {
-        // Over HTTP, the server's front door has said who is calling.
-        let admission = context
-            .extensions
-            .get::<http::request::Parts>()
-            .and_then(|request| request.extensions.get::<Arc<Admission>>());
-        call.caller = admission
-            .map(|admission| admission.caller.clone())
-            .unwrap_or_default();
-
+        call.caller = caller(context);
         let (latest, updates) = watch::channel(Progress::default());
         let result = tokio::select! {
-            result = self.0.fetch(call, |progress| drop(latest.send_replace(progress))) => result,
+            result = self.0.fetch(call, |progress| _ = latest.send_replace(progress)) => result,
             () = report_progress(updates, context) => unreachable!("reports end only with the call"),
             () = context.ct.cancelled() => return Err(ErrorData::internal_error("The call was cancelled", None)),
         };
-        admission.inspect(|admission| admission.settle(&result));
+        admission(context).inspect(|admission| admission.settle(&result));
         Ok(result)
     }
+}
+
+/// Over HTTP, the server's front door has said who is calling.
+fn admission(context: &Context) -> Option<&Arc<Admission>> {
+    context
+        .extensions
+        .get::<http::request::Parts>()?
+        .extensions
+        .get()
+}
+
+fn caller(context: &Context) -> String {
+    admission(context)
+        .map(|admission| admission.caller.clone())
+        .unwrap_or_default()
 }
 
 async fn report_progress(mut updates: watch::Receiver<Progress>, context: &Context) {
@@ -85,10 +92,19 @@ fn unknown(what: &str, name: &str) -> ErrorData {
 }
 
 impl ServerHandler for Handler {
+    #[allow(
+        deprecated,
+        reason = "clients of earlier revisions still set a log level"
+    )]
     fn get_info(&self) -> ServerConfig {
+        // Some clients ask for resources, completions and logging whether or not a server has them,
+        // so each gets an empty answer and not an error.
         let capabilities = ServerCapabilities::builder()
             .enable_tools()
             .enable_prompts()
+            .enable_resources()
+            .enable_completions()
+            .enable_logging()
             .build();
         ServerConfig::new(capabilities).with_server_info(Implementation::new(
             "fetch-guard",
@@ -113,7 +129,10 @@ impl ServerHandler for Handler {
             return Err(unknown("tool", &request.name));
         }
         // Bad arguments are a tool's error, not the protocol's, so that the model sees and mends them.
-        let result = match tool::arguments(&request.arguments.unwrap_or_default()) {
+        let result = match tool::audited_arguments(
+            &request.arguments.unwrap_or_default(),
+            &caller(&context),
+        ) {
             Ok(args) => self.fetch(args.into(), &context).await?,
             Err(error) => Err(error),
         };
@@ -179,6 +198,26 @@ impl ServerHandler for Handler {
                 .with_description(description)
                 .into(),
         )
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: Context,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        let data = serde_json::json!({ "uri": request.uri });
+        Err(ErrorData::resource_not_found(
+            "There are no resources; use the fetch tool",
+            Some(data),
+        ))
+    }
+
+    #[allow(
+        deprecated,
+        reason = "clients of earlier revisions still set a log level"
+    )]
+    async fn set_level(&self, _: SetLevelRequestParams, _: Context) -> Result<(), ErrorData> {
+        Ok(())
     }
 
     async fn on_custom_request(

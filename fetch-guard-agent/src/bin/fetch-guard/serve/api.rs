@@ -155,8 +155,10 @@ async fn fetch(
 ) -> Result<Json<FetchOutput>, Failure> {
     let admission = Admission::request(&server, "rest", &peer)?;
     let fetch = async {
-        let args =
-            tool::arguments(&read_json(body, "a JSON object with the tool's arguments").await?)?;
+        let args = tool::audited_arguments(
+            &read_json(body, "a JSON object with the tool's arguments").await?,
+            &admission.caller,
+        )?;
         server
             .client
             .fetch(Call {

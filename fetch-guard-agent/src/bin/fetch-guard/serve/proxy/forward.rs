@@ -8,7 +8,7 @@ use axum::body::Body;
 use axum::response::Response;
 use fetch_guard_agent::policy::Target;
 use fetch_guard_agent::{ErrorKind, FetchError};
-use http::header::{CONNECTION, HOST, VIA};
+use http::header::{CONNECTION, CONTENT_LENGTH, HOST, TRANSFER_ENCODING, VIA};
 use http::uri::PathAndQuery;
 use http::{HeaderMap, HeaderValue, Request, Version};
 use http_body_util::BodyExt;
@@ -22,14 +22,13 @@ use super::{Proxy, Record};
 use crate::usage;
 
 const MOST_KEPT: usize = 1024;
-const HOP_BY_HOP: [&str; 8] = [
+const HOP_BY_HOP: [&str; 7] = [
     "connection",
     "keep-alive",
     "proxy-authenticate",
     "proxy-authorization",
     "proxy-connection",
     "te",
-    "transfer-encoding",
     "upgrade",
 ];
 
@@ -208,6 +207,10 @@ fn no_response(error: hyper::Error) -> FetchError {
 
 /// Removes what concerns one connection only, and signs the message as RFC 9110 asks.
 fn pass_on(headers: &mut HeaderMap) {
+    // hyper frames the body anew by this header. A length beside it could smuggle a second request.
+    if headers.contains_key(TRANSFER_ENCODING) {
+        headers.remove(CONTENT_LENGTH);
+    }
     let listed = headers
         .get_all(CONNECTION)
         .iter()
