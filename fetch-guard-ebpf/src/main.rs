@@ -66,9 +66,9 @@ pub fn fg_sock_create(ctx: SockContext) -> i32 {
             process,
             history: History::Unused,
         },
-    ) {
-        // Each byte of this costs the verifier time at every start.
-        warn!(&ctx, target: "kernel", "no socket note");
+    ) && maps::DIAGNOSTICS.load() != 0
+    {
+        warn!(&ctx, target: "kernel", "no memory for a socket's note, so translated DNS will fail on it");
     }
     ALLOW
 }

@@ -1,5 +1,6 @@
 //! What the launcher tells the programs, and what they tell it.
 
+use aya_ebpf::Global;
 use aya_ebpf::bindings::BPF_F_NO_PREALLOC;
 use aya_ebpf::btf_maps::SkStorage;
 use aya_ebpf::macros::{btf_map, map};
@@ -23,6 +24,10 @@ static DENIALS: RingBuf = RingBuf::with_byte_size(64 << 10, 0);
 /// How many denials found `DENIALS` full.
 #[map]
 static DROPPED: PerCpuArray<u64> = PerCpuArray::with_max_entries(1, 0);
+
+/// Set by the loader. Logging costs the verifier more than all the rest, unless it is dead code.
+#[unsafe(no_mangle)]
+pub static DIAGNOSTICS: Global<u8> = Global::new(1);
 
 #[btf_map]
 pub static NOTES: SkStorage<SocketNote> = SkStorage::new();

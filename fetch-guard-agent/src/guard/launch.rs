@@ -31,6 +31,8 @@ pub struct Launch {
     pub proxy: Vec<SocketAddr>,
     /// Whether the guarded process gets SIGTERM if its supervisor dies. It stays guarded either way.
     pub ends_with_supervisor: bool,
+    /// Whether the programs log their own troubles, which makes the start slower. Denials are logged either way.
+    pub diagnostics: bool,
 }
 
 impl Default for Launch {
@@ -42,6 +44,7 @@ impl Default for Launch {
             system_nameservers: true,
             proxy: Vec::new(),
             ends_with_supervisor: true,
+            diagnostics: false,
         }
     }
 }

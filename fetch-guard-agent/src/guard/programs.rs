@@ -55,7 +55,12 @@ pub struct Programs {
 impl Programs {
     /// Loads the programs with `rules` in force. Needs root.
     pub fn load(rules: &Rules) -> Result<Self, GuardError> {
+        Self::load_with(rules, true)
+    }
+
+    pub(super) fn load_with(rules: &Rules, diagnostics: bool) -> Result<Self, GuardError> {
         let mut ebpf = loader()
+            .override_global("DIAGNOSTICS", &u8::from(diagnostics), true)
             .verifier_log_level(VerifierLogLevel::DEBUG)
             .load(OBJECT)
             .step("load the BPF object")?;

@@ -43,7 +43,8 @@ impl Supervisor {
     pub fn new(launch: Launch) -> Result<Self, GuardError> {
         let host = HostNetworks::watch().step("read this host's addresses")?;
         let resolv_conf = ResolvConf::read();
-        let programs = Programs::load(&rules(&launch, &host, &resolv_conf))?;
+        let programs =
+            Programs::load_with(&rules(&launch, &host, &resolv_conf), launch.diagnostics)?;
         let signals =
             SignalFd::with_flags(&signals(), SfdFlags::SFD_NONBLOCK).step("watch for signals")?;
         Ok(Self {

@@ -36,7 +36,8 @@ pub enum Fetcher {
 impl FetcherOptions {
     pub fn plan(&self) -> Result<Plan, FetchError> {
         let Some((service, socket)) = self.service()? else {
-            return startup::guarded(&self.options, || ()).map(|(config, ())| Plan::Here(config));
+            return startup::guarded(&self.options, false, || ())
+                .map(|(config, ())| Plan::Here(config));
         };
         if let Some(option) = self.options.first_that_does_not_narrow() {
             return Err(usage(format!(

@@ -19,6 +19,7 @@ The ways forward:
 /// `prepare` runs inside the guard, before privileges are dropped.
 pub fn guarded<T>(
     options: &FetchOptions,
+    diagnostics: bool,
     prepare: impl FnOnce() -> T,
 ) -> Result<(Config, T), FetchError> {
     let mut config = options.config()?;
@@ -43,6 +44,7 @@ pub fn guarded<T>(
                 .flat_map(|proxy| proxy.addresses())
                 .copied()
                 .collect(),
+            diagnostics,
             ..Launch::default()
         };
         return Ok((config, guard::enter(launch, prepare).map_err(no_guard)?));

@@ -39,7 +39,13 @@ pub fn run(args: Args, parsers: ParserProgram) -> Outcome {
     logging::for_a_person(false);
     let mut findings = vec![cgroup()];
     // From here on this is the guarded child, if there can be one.
-    let guard = guard::enter(Launch::default(), || ());
+    let guard = guard::enter(
+        Launch {
+            diagnostics: true,
+            ..Launch::default()
+        },
+        || (),
+    );
     let _ = startup::leave_root(&guard::User::nobody());
     let (guard, sandbox) = startup::block_on(async {
         Ok((

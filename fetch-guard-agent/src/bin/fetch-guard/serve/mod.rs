@@ -76,7 +76,7 @@ pub fn run(mut args: Args, parsers: ParserProgram) -> Outcome {
     let access = args
         .access
         .read(args.listen.iter().chain(&args.proxy_listen))?;
-    let (config, listeners) = startup::guarded(&args.options, || Listeners::bind(&args))?;
+    let (config, listeners) = startup::guarded(&args.options, true, || Listeners::bind(&args))?;
     let listeners = listeners?;
     logging::move_to_background();
     startup::raise_descriptor_limit();
