@@ -1,7 +1,7 @@
 use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::future::{Either, select};
 use hickory_resolver::TokioResolver;
@@ -11,17 +11,29 @@ use hickory_resolver::net::runtime::TokioRuntimeProvider;
 use hickory_resolver::proto::rr::{Name, RecordType};
 
 use super::{ResolvConf, proxy_variable_hint};
+use crate::cache::Cache;
 use crate::error::{ErrorKind, FetchDenial, FetchError};
 
 /// How long one family's addresses wait for the other's. Some nameservers never answer for AAAA,
 /// and an address that never arrived is never dialled.
 const SECOND_FAMILY_WAIT: Duration = Duration::from_secs(2);
+const MOST_KNOWN_ADDRESSES: usize = 8192;
+const LONGEST_TTL: Duration = Duration::from_secs(60);
 
 /// Looks up both address families.
 pub struct Resolver {
     chosen: Vec<IpAddr>,
     /// The resolver is made on first use, and again when the file changes.
     state: Mutex<(ResolvConf, Option<Arc<TokioResolver>>)>,
+    /// hickory forgets that a name has no AAAA unless the answer has an SOA, which forwarders leave out.
+    known: Cache<String, Answer>,
+}
+
+#[derive(Clone, Default)]
+struct Answer {
+    addresses: Vec<IpAddr>,
+    /// When the first of them expires.
+    expires: Option<Instant>,
 }
 
 impl Resolver {
@@ -30,6 +42,7 @@ impl Resolver {
         Self {
             chosen: nameservers,
             state: Mutex::new((ResolvConf::read(), None)),
+            known: Cache::new(MOST_KNOWN_ADDRESSES, LONGEST_TTL),
         }
     }
 
@@ -48,17 +61,29 @@ impl Resolver {
 
     /// The addresses of a URL's host. Search domains, which lead to internal names, do not apply.
     pub(crate) async fn lookup(&self, host: &str) -> Result<Vec<IpAddr>, FetchError> {
+        let key = host.to_owned();
+        if let Some(known) = self
+            .known
+            .get(&key)
+            .filter(|known| known.expires > Some(Instant::now()))
+        {
+            return Ok(known.addresses);
+        }
         let mut name = parse(host)?;
         name.set_fqdn(true);
-        self.lookup_name(host, name).await
+        // Boxed, so that a call that finds its answer here does not carry room for a lookup.
+        let answer = Box::pin(self.lookup_name(host, name)).await?;
+        self.known
+            .insert(key, answer.clone(), answer.addresses.len());
+        Ok(answer.addresses)
     }
 
     /// The addresses of a host that the operator named. Search domains apply.
     pub async fn lookup_local(&self, host: &str) -> Result<Vec<IpAddr>, FetchError> {
-        self.lookup_name(host, parse(host)?).await
+        Ok(self.lookup_name(host, parse(host)?).await?.addresses)
     }
 
-    async fn lookup_name(&self, host: &str, name: Name) -> Result<Vec<IpAddr>, FetchError> {
+    async fn lookup_name(&self, host: &str, name: Name) -> Result<Answer, FetchError> {
         let failed = |error: NetError| {
             FetchError::new(
                 ErrorKind::DnsFailed,
@@ -70,33 +95,37 @@ impl Resolver {
         };
         let resolver = self.current().map_err(failed)?;
         let family = async |kind| match resolver.lookup(name.clone(), kind).await {
-            Ok(found) => Ok(found
-                .answers()
-                .iter()
-                .filter_map(|record| record.data.ip_addr())
-                .collect()),
-            Err(error) if error.is_no_records_found() => Ok(Vec::new()),
+            Ok(found) => Ok(Answer {
+                addresses: found
+                    .answers()
+                    .iter()
+                    .filter_map(|record| record.data.ip_addr())
+                    .collect(),
+                expires: Some(found.valid_until()),
+            }),
+            Err(error) if error.is_no_records_found() => Ok(Answer::default()),
             Err(error) => Err(error),
         };
         let (ipv4, ipv6) = (pin!(family(RecordType::A)), pin!(family(RecordType::AAAA)));
         let (Either::Left((first, second)) | Either::Right((first, second))) =
             select(ipv4, ipv6).await;
         let second = match &first {
-            Ok(addresses) if !addresses.is_empty() => {
+            Ok(answer) if !answer.addresses.is_empty() => {
                 tokio::time::timeout(SECOND_FAMILY_WAIT, second)
                     .await
                     .unwrap_or(Err(NetError::Timeout))
             }
             _ => second.await,
         };
-        let addresses: Vec<IpAddr> = [&first, &second]
-            .into_iter()
-            .flatten()
-            .flatten()
-            .copied()
+        let answers = || [&first, &second].into_iter().flatten();
+        let addresses: Vec<_> = answers()
+            .flat_map(|answer| answer.addresses.iter().copied())
             .collect();
         if !addresses.is_empty() {
-            return Ok(alternate_families(addresses));
+            return Ok(Answer {
+                addresses: alternate_families(addresses),
+                expires: answers().filter_map(|answer| answer.expires).min(),
+            });
         }
         first.and(second).map_err(failed)?;
         let mut error = FetchError::from(FetchDenial::Unresolvable { host: host.into() });
