@@ -6,6 +6,7 @@ use fetch_guard_extract::Extracted;
 
 const SHORTEST: usize = 250;
 const LONGEST: usize = 900;
+const FENCE: &str = "```";
 
 /// Where to cut, from best to worst.
 const BREAKS: [&str; 5] = ["\n\n", "\n", ". ", "。", " "];
@@ -57,5 +58,17 @@ fn first_cut(section: &str) -> usize {
         section.floor_char_boundary(LONGEST),
     );
     let after_last = |mark: &&str| Some(from + section[from..to].rfind(mark)? + mark.len());
-    BREAKS.iter().find_map(after_last).unwrap_or(to)
+    let cut = BREAKS.iter().find_map(after_last).unwrap_or(to);
+    // An example is of little use cut in two, or without the sentence that leads to it.
+    let (before, after) = (
+        &section[..cut],
+        &section[cut..section.floor_char_boundary(cut + LONGEST)],
+    );
+    let fences_to_pass = match before.matches(FENCE).count() % 2 {
+        1 => 1,
+        _ if before.trim_end().ends_with(':') && after.starts_with(FENCE) => 2,
+        _ => return cut,
+    };
+    let closing = after.match_indices(FENCE).nth(fences_to_pass - 1);
+    closing.map_or(cut, |(position, _)| cut + position + FENCE.len())
 }

@@ -168,6 +168,21 @@ fn find_offsets_land_on_their_passages() {
 }
 
 #[test]
+fn a_passage_keeps_the_example_that_it_leads_to() {
+    let (filler, example) = ("Other words. ".repeat(60), "step\n".repeat(40));
+    let text = format!("{filler}To sign it, run:\n\n```sh\n{example}last\n```\n\n{filler}");
+    let document = Document::new(Extracted {
+        text,
+        ..Extracted::default()
+    });
+    let args = FetchArgs {
+        find: Some("sign".into()),
+        ..FetchArgs::new("")
+    };
+    assert!(document.view(&args, None).content.ends_with("last\n```"));
+}
+
+#[test]
 fn a_title_cannot_pass_for_a_notice() {
     let heading = Heading {
         level: 1,
