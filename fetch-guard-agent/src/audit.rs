@@ -48,6 +48,11 @@ impl Drop for Audit {
             Some(Err(error)) if error.kind.is_refusal() => ("refused", Some(error)),
             Some(Err(error)) => ("failed", Some(error)),
         };
+        let without_error = if self.outcome.is_some() {
+            "ok"
+        } else {
+            decision
+        };
         let denied = match error.and_then(|error| error.denial.as_deref()) {
             Some(FetchDenial::Address {
                 address, reason, ..
@@ -59,7 +64,7 @@ impl Drop for Audit {
             caller = (!self.caller.is_empty()).then_some(&self.caller),
             url = self.url,
             decision,
-            reason = error.map_or("ok", |error| error.kind.name()),
+            reason = error.map_or(without_error, |error| error.kind.name()),
             class = denied.map(|(_, class)| class),
             denied_address = denied.map(|(address, _)| tracing::field::display(address)),
             address = self.address.map(tracing::field::display),

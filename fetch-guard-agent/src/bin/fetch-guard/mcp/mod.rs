@@ -3,10 +3,12 @@
 mod handler;
 mod stdio;
 
+use std::pin::pin;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use fetch_guard_agent::ParserProgram;
+use futures_util::future::select;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
@@ -40,7 +42,10 @@ pub fn run(args: Args, parsers: ParserProgram) -> Outcome {
             .serve(stdio::Stdio::start())
             .await
         {
-            Ok(session) => drop(session.waiting().await),
+            // Clients stop a server by SIGTERM. Returning cancels the calls in hand, and so audits them.
+            Ok(session) => {
+                drop(select(pin!(session.waiting()), pin!(crate::serve::stop_signal()?)).await)
+            }
             Err(ServerInitializeError::ConnectionClosed(_)) => {}
             Err(error) => return Err(could_not("start the MCP session")(error)),
         }

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 
 use base64::Engine;
 use fetch_guard_agent::{ErrorKind, FetchError};
-use http::header::{AUTHORIZATION, HOST, ORIGIN};
+use http::header::{
+    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_REQUEST_HEADERS,
+    AUTHORIZATION, HOST, ORIGIN, VARY,
+};
 use http::uri::Authority;
 use http::{HeaderMap, HeaderValue};
 use subtle::ConstantTimeEq;
@@ -92,6 +95,28 @@ impl Access {
         } else {
             self.check_token(headers.get(AUTHORIZATION))
         }
+    }
+
+    /// What lets a page read our reply, if the operator named its origin.
+    pub fn cors_headers(&self, request: &HeaderMap) -> HeaderMap {
+        let named = |origin: &&HeaderValue| {
+            self.origins
+                .iter()
+                .any(|ours| ours.is_tuple() && ours.ascii_serialization() == **origin)
+        };
+        let Some(origin) = request.get(ORIGIN).filter(named) else {
+            return HeaderMap::new();
+        };
+        let mut headers = HeaderMap::from_iter([
+            (ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone()),
+            (VARY, ORIGIN.into()),
+        ]);
+        headers.extend(
+            request
+                .get(ACCESS_CONTROL_REQUEST_HEADERS)
+                .map(|asked| (ACCESS_CONTROL_ALLOW_HEADERS, asked.clone())),
+        );
+        headers
     }
 
     /// Takes `Bearer TOKEN`, or Basic credentials with the token as password: a proxy URL can hold those.

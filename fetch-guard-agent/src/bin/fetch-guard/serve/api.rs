@@ -14,7 +14,7 @@ use fetch_guard_agent::service::{CALL_PATH, Event, Readiness};
 use fetch_guard_agent::{Call, Enforcement, ErrorKind, FetchError, FetchOutput, guard};
 use futures_util::{FutureExt, StreamExt, stream};
 use http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
-use http::{HeaderValue, StatusCode};
+use http::{HeaderValue, Method, StatusCode};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde::de::DeserializeOwned;
@@ -129,12 +129,19 @@ async fn guard_door(
     Extension(peer): Extension<Peer>,
     request: Request,
     next: Next,
-) -> Result<Response, Failure> {
-    server
-        .access
-        .check_request(request.headers(), peer.door)
-        .inspect_err(|error| server.metrics.count("http", error.kind.name()))?;
-    Ok(next.run(request).await)
+) -> Response {
+    let cors = server.access.cors_headers(request.headers());
+    // A browser's preflight carries no token.
+    if request.method() == Method::OPTIONS && !cors.is_empty() {
+        return (StatusCode::NO_CONTENT, cors).into_response();
+    }
+    match server.access.check_request(request.headers(), peer.door) {
+        Ok(()) => (cors, next.run(request).await).into_response(),
+        Err(error) => {
+            server.metrics.count("http", error.kind.name());
+            (cors, Failure::from(error)).into_response()
+        }
+    }
 }
 
 async fn read(body: Body) -> Result<Bytes, FetchError> {

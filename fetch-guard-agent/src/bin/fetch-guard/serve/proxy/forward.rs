@@ -17,7 +17,7 @@ use hyper::client::conn::http1::{self, SendRequest};
 use hyper_util::rt::TokioIo;
 use url::Position;
 
-use super::metered::Metered;
+use super::metered::{Meter, Metered};
 use super::{Proxy, Record};
 use crate::usage;
 
@@ -38,6 +38,7 @@ type Key = (String, HeaderValue);
 struct Upstream {
     sender: SendRequest<Body>,
     address: SocketAddr,
+    meter: Arc<Meter>,
 }
 
 /// Connections that are idle, or soon will be.
@@ -135,18 +136,21 @@ impl Proxy {
         if head.method.is_idempotent()
             && body.is_end_stream()
             && let Some(upstream) = self.kept.take(&key, target)
-            && let Ok(answered) = self
+        {
+            match self
                 .send(
                     upstream,
                     Request::from_parts(head.clone(), Body::empty()),
                     &key,
                 )
                 .await
-        {
-            return Ok(answered);
+            {
+                Err(error) if error.kind == ErrorKind::ConnectionFailed => {}
+                answered => return answered,
+            }
         }
         let upstream = self
-            .within_timeout("connecting", self.open(target, &key))
+            .within_timeout("connecting", Box::pin(self.open(target, &key)))
             .await?;
         self.send(upstream, Request::from_parts(head, Body::new(body)), &key)
             .await
@@ -159,14 +163,19 @@ impl Proxy {
         key: &Key,
     ) -> Result<(http::Response<Incoming>, SocketAddr), FetchError> {
         let reusable = request.method().is_idempotent();
-        let (response, address) = (
+        let response =
             upstream
                 .sender
                 .send_request(request)
                 .await
-                .map_err(no_response)?,
-            upstream.address,
-        );
+                .map_err(|error| match upstream.meter.went_idle() {
+                    true => FetchError::new(
+                        ErrorKind::Timeout,
+                        "the site was silent for longer than --proxy-idle-timeout",
+                    ),
+                    false => no_response(error),
+                })?;
+        let address = upstream.address;
         if reusable {
             self.kept.keep(key.clone(), upstream);
             // Its task may have ended, and swept, before it was kept.
@@ -184,15 +193,19 @@ impl Proxy {
             .handshake(TokioIo::new(stream))
             .await
             .map_err(no_response)?;
-        let (proxy, key) = (self.clone(), key.clone());
+        let (proxy, key, watched) = (self.clone(), key.clone(), meter.clone());
         tokio::spawn(async move {
             tokio::select! {
                 _ = connection => {}
-                () = meter.idle_for(proxy.idle_timeout) => {}
+                () = watched.idle_for(proxy.idle_timeout) => {}
             }
             proxy.kept.forget_closed(&key);
         });
-        Ok(Upstream { sender, address })
+        Ok(Upstream {
+            sender,
+            address,
+            meter,
+        })
     }
 }
 

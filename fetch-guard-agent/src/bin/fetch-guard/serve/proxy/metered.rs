@@ -3,7 +3,7 @@
 use std::io::{self, IoSlice};
 use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
@@ -14,11 +14,16 @@ use tokio::net::TcpStream;
 pub struct Meter {
     received: AtomicU64,
     sent: AtomicU64,
+    went_idle: AtomicBool,
 }
 
 impl Meter {
     pub fn received(&self) -> u64 {
         self.received.load(Relaxed)
+    }
+
+    pub fn went_idle(&self) -> bool {
+        self.went_idle.load(Relaxed)
     }
 
     /// Returns once no byte has moved either way for `limit`, or for a quarter longer.
@@ -33,6 +38,7 @@ impl Meter {
                 0
             };
         }
+        self.went_idle.store(true, Relaxed);
     }
 }
 

@@ -100,7 +100,7 @@ impl Proxy {
             Err(error) => return record.settle(Err(error)),
         };
         match *request.method() {
-            Method::CONNECT => self.tunnel(request, &target, record).await,
+            Method::CONNECT => Box::pin(self.tunnel(request, &target, record)).await,
             _ => self.forward(request, &target, record).await,
         }
     }
