@@ -2,10 +2,13 @@
 
 mod artifacts;
 mod bench;
+mod debian_vm;
+mod dist;
 mod ebpf;
 mod fuzz;
 mod install;
 mod install_check;
+mod k8s;
 mod lab;
 mod lint;
 mod needs;
@@ -14,6 +17,7 @@ mod report;
 mod run;
 mod shell;
 mod spec;
+mod systemd;
 mod test;
 mod train;
 mod vm;
@@ -32,6 +36,12 @@ enum Task {
     Lab(lab::Args),
     /// Run a command in the lab, inside a virtual machine with no network device
     Vm(vm::Args),
+    /// Install the Helm chart on a real cluster, and check it
+    K8s(k8s::Args),
+    /// Install the Debian package in a virtual machine with systemd, and check it
+    Systemd(systemd::Args),
+    /// Make the Debian package, the tarball and the container image, in target/dist
+    Dist(dist::Args),
     /// Check formatting, and run each language's linter
     Lint(lint::Args),
     /// Rebuild the committed BPF object
@@ -52,6 +62,9 @@ fn main() -> anyhow::Result<()> {
         Task::Test(args) => test::run(args),
         Task::Lab(args) => lab::run(args),
         Task::Vm(args) => vm::run(args),
+        Task::K8s(args) => k8s::run(args),
+        Task::Systemd(args) => systemd::run(args),
+        Task::Dist(args) => dist::run(args),
         Task::Lint(args) => lint::run(args),
         Task::Ebpf(args) => ebpf::run(args),
         Task::Spec(args) => spec::run(args),

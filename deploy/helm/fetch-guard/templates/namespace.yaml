@@ -1,0 +1,8 @@
+{{- if .Values.renderNamespace }}
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: {{ .Release.Namespace }}
+  labels:
+    pod-security.kubernetes.io/enforce: privileged
+{{- end }}
