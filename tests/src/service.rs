@@ -179,7 +179,7 @@ impl Connection {
                     break;
                 }
             }
-        } else {
+        } else if ![204, 304].contains(&head.status) {
             let length = head.header("content-length").map(str::parse);
             take(self, length.unwrap_or(Ok(u64::MAX)).expect("a length"));
         }

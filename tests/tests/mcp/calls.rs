@@ -24,7 +24,8 @@ fn cancelling_stops_the_download() {
     wait_until("it downloads", || !site.requests_for("/").is_empty());
     mcp.notify("notifications/cancelled", json!({ "requestId": id }));
     wait_until("the download stops", || hung_up.is_open());
-    mcp.process.logged("decision", "cancelled");
+    let line = mcp.process.logged("decision", "cancelled");
+    assert_eq!(line["reason"], "cancelled");
     mcp.fetch(&open_site().http("/")).shows("page /");
     assert_eq!(mcp.passed_over, [Value::Null; 0], "it gets no answer");
 }
@@ -129,6 +130,7 @@ fn each_bad_argument_is_named_and_the_next_call_works() {
         mcp.call(arguments).fails_with(name);
     }
     assert_eq!(site.connections(), 0);
+    mcp.process.logged("reason", "invalid_arguments");
     mcp.call(json!({ "url": site.http("/"), "start_index": u64::MAX }))
         .shows("No more content");
 }

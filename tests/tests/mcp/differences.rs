@@ -27,6 +27,15 @@ fn server_name() {
 }
 
 #[test]
+fn capabilities() {
+    let [ours, reference] = Pair::shared().each(|mcp| mcp.initialize("")["result"].take());
+    for name in ["completions", "logging"] {
+        assert!(ours["capabilities"][name].is_object(), "{ours}");
+        assert!(reference["capabilities"][name].is_null(), "{reference}");
+    }
+}
+
+#[test]
 fn more_arguments() {
     let [ours, reference] = Pair::shared().each(|mcp| listed(mcp, "tools")[0].take());
     let theirs = &reference["inputSchema"]["properties"];

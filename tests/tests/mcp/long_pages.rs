@@ -134,3 +134,10 @@ fn a_fact_in_the_second_half_takes_two_calls_and_10_000_characters() {
     }
     assert!(missed.is_empty(), "not found: {missed:#?}");
 }
+
+#[test]
+fn a_passage_comes_with_the_code_that_it_introduces() {
+    let url = format!("https://{}/python/library/ssl.html", layout::DOCS);
+    let call = json!({ "url": url, "find": "create self signed certificate" });
+    Mcp::start(&[]).call(call).shows("openssl req -new -x509");
+}

@@ -151,3 +151,16 @@ fn a_call_that_is_piped_in_is_answered_before_the_exit() {
     mcp.begin(json!({ "url": site.http("/") }));
     mcp.process.finish().succeeds().prints("page /");
 }
+
+#[test]
+fn sigterm_ends_it_cleanly_and_a_call_in_hand_is_audited() {
+    let (held, mut mcp) = (HeldSite::start(), Mcp::start(&["--timeout", "600"]));
+    mcp.begin(json!({ "url": held.site.http("/held") }));
+    held.await_arrivals(1);
+    mcp.process.signal(rustix::process::Signal::TERM);
+    wait_until("it ends", || mcp.process.has_ended());
+    mcp.process
+        .finish()
+        .succeeds()
+        .logs(&held.site.http("/held"));
+}

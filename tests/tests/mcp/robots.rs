@@ -5,7 +5,7 @@ use super::*;
 #[test]
 fn our_own_group_decides() {
     let file = "User-agent: *\nDisallow: /\n\nUser-agent: ModelContextProtocol\nDisallow: /*.csv$";
-    let (site, mut mcp) = (site_with_robots(|| Reply::text(&*file)), Mcp::start(&[]));
+    let (site, mut mcp) = (site_with_robots(move || Reply::text(file)), Mcp::start(&[]));
     mcp.fetch(&site.http("/a.html")).shows("page");
     (mcp.fetch(&site.http("/a.csv"))).fails_with("Disallow: /*.csv$");
     assert!(site.requests_for("/a.csv").is_empty());

@@ -120,3 +120,46 @@ fn another_host_is_served_with_the_token_and_probes_without_it() {
     });
     assert!(!service.process.stderr().contains(TOKEN));
 }
+
+#[test]
+fn a_browser_lets_only_a_named_origin_read_the_answers() {
+    let options = [
+        "--allow-origin",
+        "https://app.test",
+        "--token-file",
+        &token_file(),
+    ];
+    let service = Service::start(&options);
+    // A preflight carries no token.
+    let preflight = |origin| {
+        let headers = [
+            ("Origin", origin),
+            ("Access-Control-Request-Method", "POST"),
+            (
+                "Access-Control-Request-Headers",
+                "authorization,content-type",
+            ),
+        ];
+        exchange(service.api, "OPTIONS /mcp", &headers, "")
+    };
+    let (named, foreign) = (
+        preflight("https://app.test"),
+        preflight("https://evil.test"),
+    );
+    const ALLOWED: &str = "access-control-allow-origin";
+    assert_eq!(
+        (named.status / 100, named.header(ALLOWED)),
+        (2, Some("https://app.test"))
+    );
+    let headers = named.header("access-control-allow-headers");
+    assert!(
+        headers.is_some_and(|headers| headers.contains("authorization")),
+        "{named:?}"
+    );
+    assert_eq!(foreign.header(ALLOWED), None);
+
+    let bearer = format!("Bearer {TOKEN}");
+    let headers = [("Origin", "https://app.test"), ("Authorization", &bearer)];
+    let answer = service.post_with("/mcp", &headers, &mcp::request(1, "ping", json!({})));
+    assert_eq!(answer.is(200).header(ALLOWED), Some("https://app.test"));
+}

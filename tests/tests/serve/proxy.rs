@@ -115,6 +115,39 @@ fn bodies_stream_both_ways_at_once() {
 }
 
 #[test]
+fn a_message_framed_in_two_ways_is_passed_on_in_one() {
+    let (site, service) = (Site::start(), Service::start(&[]));
+    let both = "Content-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n3\r\nabc\r\n0\r\n\r\n";
+    let mut client = Connection::to(service.proxy);
+    client.send(format!("POST http://{}/ HTTP/1.1\r\n{both}", site.address));
+    let mut site = site.accept();
+    let request = site.read_through("abc").to_lowercase();
+    assert!(
+        request.contains("chunked") && !request.contains("content-length"),
+        "{request}"
+    );
+    site.send(format!("HTTP/1.1 200 OK\r\n{both}"));
+    let response = client.response();
+    assert_eq!(
+        (&*response.body, response.header("content-length")),
+        ("abc", None)
+    );
+}
+
+#[test]
+fn an_http_1_0_client_gets_no_chunks() {
+    let chunked = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n3\r\nabc\r\n0\r\n\r\n";
+    let (site, service) = (
+        Server::start(move |_| Reply::raw(chunked)),
+        Service::start(&[]),
+    );
+    let mut client = Connection::to(service.proxy);
+    client.send(format!("GET {} HTTP/1.0\r\n\r\n", site.http("/")));
+    assert_eq!(client.head().header("transfer-encoding"), None);
+    assert_eq!(client.await_close(), "abc");
+}
+
+#[test]
 fn a_large_upload_and_download_arrive_whole() {
     let site = Server::start(|request| Reply::text(request.body.clone()));
     // The limit is for pages that we convert.

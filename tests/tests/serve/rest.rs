@@ -5,7 +5,10 @@ use super::*;
 #[test]
 fn a_fetch_returns_the_json_result_and_pages_from_one_copy() {
     let page = "<title>Tides</title><p>The moon pulls the sea.</p>";
-    let (site, service) = (Server::start(|_| Reply::html(&*page)), Service::start(&[]));
+    let (site, service) = (
+        Server::start(move |_| Reply::html(page)),
+        Service::start(&[]),
+    );
     let url = site.https("/");
     let whole = service.fetch(&url).is(200).json();
     let text = whole["content"].as_str().unwrap();
