@@ -1,13 +1,12 @@
-//! Fits oblivious trees to the logistic loss, by gradient boosting on samples of rows and features.
+//! Fits oblivious trees by gradient boosting, on samples of the rows and features.
 
 use fetch_guard_extract::training::{Columns, DEPTH, Forest, LEVELS, Tree};
 
 use crate::corpus::Example;
 
-/// The learning rate, times the number of trees.
-const TOTAL_RATE: f32 = 20.0;
+const LEARNING_RATE: f32 = 0.075;
 /// Pulls leaves toward zero. A page's weights add up to about one.
-const SHRINKAGE: f32 = 1.0;
+const SHRINKAGE: f32 = 0.2;
 const SAMPLED_ROWS: f32 = 8000.0;
 const SAMPLED_FEATURES: f32 = 0.2;
 
@@ -15,17 +14,17 @@ const SAMPLED_FEATURES: f32 = 0.2;
 type Slope = [f32; 2];
 
 pub fn fit(pages: &[(&Example, &Columns)], trees: usize) -> Forest {
-    let (columns, labels, weights) = stack(pages);
+    let columns = stack(pages);
     let mut random = fastrand::Rng::with_seed(1);
     let mut sums = vec![0.0f32; columns.rows];
     let mut answers = vec![0; columns.rows];
-    let mut slopes = vec![[0.0; 2]; columns.rows];
+    let mut slopes = Vec::new();
     let mut forest = Forest::default();
     for _ in 0..trees {
-        for (row, slope) in slopes.iter_mut().enumerate() {
-            let chance = 1.0 / (1.0 + (-sums[row]).exp());
-            *slope =
-                [chance - labels[row], chance * (1.0 - chance)].map(|value| value * weights[row]);
+        slopes.clear();
+        let mut chances = sums.iter().map(|sum| 1.0 / (1.0 + (-sum).exp()));
+        for (example, _) in pages {
+            add_slopes(&mut slopes, example, &mut chances);
         }
         let questions = choose_questions(&columns, &sample(&slopes, &mut random), &mut random);
         let mut tree = Tree {
@@ -39,8 +38,7 @@ pub fn fit(pages: &[(&Example, &Columns)], trees: usize) -> Forest {
             .iter()
             .zip(&slopes)
             .for_each(|(&leaf, &slope)| add(&mut totals[usize::from(leaf)], slope));
-        tree.leaves =
-            totals.map(|[first, second]| -first / (second + SHRINKAGE) * TOTAL_RATE / trees as f32);
+        tree.leaves = totals.map(|[first, second]| -first / (second + SHRINKAGE) * LEARNING_RATE);
         sums.iter_mut()
             .zip(&answers)
             .for_each(|(sum, &leaf)| *sum += tree.leaves[usize::from(leaf)]);
@@ -49,18 +47,40 @@ pub fn fit(pages: &[(&Example, &Columns)], trees: usize) -> Forest {
     forest
 }
 
-/// All the blocks with words as one table, with their labels and weights.
-fn stack(pages: &[(&Example, &Columns)]) -> (Columns, Vec<f32>, Vec<f32>) {
-    let (mut labels, mut weights, mut values) = (Vec::new(), Vec::new(), Vec::new());
-    for (example, _) in pages {
-        // A word matters as much as it moves the page's F1.
-        let all_words: f32 = example.labels.iter().map(|label| label.words).sum();
-        let scale = example.weight / (example.true_words + 0.1 * all_words + 50.0);
-        for label in example.labels.iter().filter(|label| label.words > 0.0) {
-            labels.push(label.content);
-            weights.push(label.words.min(300.0) * scale);
-        }
-    }
+/// The logistic loss, with each mistake weighted by what it would now cost the page's F1.
+fn add_slopes(slopes: &mut Vec<Slope>, example: &Example, chances: &mut impl Iterator<Item = f32>) {
+    let blocks: Vec<_> = example
+        .labels
+        .iter()
+        .filter(|label| label.words > 0.0)
+        .zip(chances)
+        .collect();
+    let kept: f32 = blocks
+        .iter()
+        .map(|(label, chance)| label.words * chance)
+        .sum();
+    let found: f32 = blocks
+        .iter()
+        .map(|(label, chance)| label.words * label.content * chance)
+        .sum();
+    let half_f1 = found / (kept + example.true_words + 1.0);
+    let scale = 4.0 * example.weight / (kept + example.true_words + 100.0);
+    slopes.extend(blocks.into_iter().map(|(label, chance)| {
+        let weight = label.words.min(300.0) * scale;
+        let if_dropped = weight * label.content * (1.0 - half_f1);
+        let either_way = if_dropped + weight * (1.0 - label.content) * half_f1;
+        [
+            chance * either_way - if_dropped,
+            chance * (1.0 - chance) * either_way,
+        ]
+    }));
+}
+
+/// All the blocks with words, as one table.
+fn stack(pages: &[(&Example, &Columns)]) -> Columns {
+    let labels = pages.iter().flat_map(|(example, _)| &example.labels);
+    let rows = labels.filter(|label| label.words > 0.0).count();
+    let mut values = Vec::new();
     for feature in 0..pages
         .iter()
         .map(|(_, columns)| columns.width())
@@ -75,14 +95,7 @@ fn stack(pages: &[(&Example, &Columns)]) -> (Columns, Vec<f32>, Vec<f32>) {
             );
         }
     }
-    (
-        Columns {
-            rows: labels.len(),
-            values,
-        },
-        labels,
-        weights,
-    )
+    Columns { rows, values }
 }
 
 /// Draws rows in proportion to their slopes, and scales those so that sums stay unbiased.

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use fetch_guard_extract::training::Sample;
+use fetch_guard_extract::training::{BAR, Sample};
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 
@@ -34,7 +34,7 @@ impl Example {
             self.labels
                 .iter()
                 .zip(scores)
-                .filter(|&(_, &score)| score > 0.4)
+                .filter(|&(_, &score)| score > BAR)
                 .map(|(label, _)| label)
         };
         let found: f32 = kept().map(|label| label.words * label.content).sum();

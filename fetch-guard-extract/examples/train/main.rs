@@ -12,11 +12,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use corpus::Example;
-use fetch_guard_extract::training::{Columns, Forest};
+use fetch_guard_extract::training::{Columns, Forest, blend};
 
 const FOLDS: u32 = 4;
 /// The number of trees in the first forest and in the second.
-const TREES: [usize; 2] = [400, 250];
+const TREES: [usize; 2] = [500, 200];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
@@ -45,11 +45,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     second.write(&mut bytes);
     fs::write(model, bytes)?;
     if let Some(folder) = validation.first() {
-        write_outputs(
-            folder,
-            &examples,
-            &cross_validate(&examples, &features, TREES[1]),
-        )?;
+        let seconds = cross_validate(&examples, &features, TREES[1]);
+        let blended: Vec<_> = scores
+            .iter()
+            .zip(&seconds)
+            .map(|(first, second)| blend(first, second))
+            .collect();
+        report("both forests", &examples, &blended);
+        write_outputs(folder, &examples, &blended)?;
     }
     Ok(())
 }
@@ -71,16 +74,20 @@ fn cross_validate(examples: &[Example], features: &[Columns], trees: usize) -> V
     let scores: Vec<_> = pages
         .map(|(example, columns)| forests[(example.host_hash % FOLDS) as usize].score(columns))
         .collect();
+    report(&format!("{trees} trees"), examples, &scores);
+    scores
+}
+
+fn report(name: &str, examples: &[Example], scores: &[Vec<f32>]) {
     let total: f32 = examples
         .iter()
-        .zip(&scores)
+        .zip(scores)
         .map(|(example, scores)| example.f1(scores))
         .sum();
     println!(
-        "cross-validated F1 of the blocks' labels: {:.4}",
+        "{name}: cross-validated F1 against the blocks' labels {:.4}",
         total / examples.len() as f32
     );
-    scores
 }
 
 fn write_outputs(folder: &Path, examples: &[Example], scores: &[Vec<f32>]) -> std::io::Result<()> {

@@ -23,6 +23,7 @@ impl Span {
         }
     }
 
+    #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -37,6 +38,7 @@ pub(super) struct Payload {
 }
 
 impl Payload {
+    #[inline]
     pub fn has(self, name: Attr) -> bool {
         self.present & (1 << name as u8) != 0
     }
@@ -67,19 +69,23 @@ pub(super) enum Fate {
 }
 
 impl Dom {
+    #[inline]
     pub fn len(&self) -> usize {
         self.nodes.len()
     }
 
+    #[inline]
     pub fn tag(&self, node: NodeId) -> Tag {
         self.nodes[node].tag
     }
 
     /// The root is its own parent.
+    #[inline]
     pub fn parent(&self, node: NodeId) -> NodeId {
         self.nodes[node].parent as usize
     }
 
+    #[inline]
     pub fn end(&self, node: NodeId) -> NodeId {
         self.nodes[node].end as usize
     }
@@ -102,6 +108,7 @@ impl Dom {
         (0..self.len()).filter(move |&node| self.tag(node) == tag)
     }
 
+    #[inline]
     pub fn has(&self, node: NodeId, name: Attr) -> bool {
         self.nodes[node].payload.has(name)
     }
@@ -131,6 +138,7 @@ impl Dom {
     }
 
     /// A text, formula or comment node's own text; empty for an element.
+    #[inline]
     pub fn text(&self, node: NodeId) -> &str {
         let Node { tag, payload, .. } = self.nodes[node];
         if tag.is_text() || tag == Tag::Comment {
@@ -257,6 +265,7 @@ impl Walk<'_> {
 impl Iterator for Walk<'_> {
     type Item = Step;
 
+    #[inline]
     fn next(&mut self) -> Option<Step> {
         match self.open {
             Some(open) if self.dom.end(open) <= self.next => {
@@ -310,16 +319,19 @@ impl<'a> Lengths<'a> {
         })
     }
 
+    #[inline]
     pub fn of(&self, node: NodeId) -> usize {
         self.within(node..self.dom.end(node))
     }
 
+    #[inline]
     pub fn within(&self, nodes: Range<NodeId>) -> usize {
         (self.before[nodes.end] - self.before[nodes.start]) as usize
     }
 }
 
 /// The number of characters that are not white space.
+#[inline]
 pub(super) fn visible_length(text: &str) -> usize {
     text.bytes()
         .filter(|&byte| byte > b' ' && byte & 0xC0 != 0x80)

@@ -76,6 +76,7 @@ names! {
 
 impl Tag {
     /// Whether the element ends the line before it and starts a new one after it.
+    #[inline]
     pub(super) fn is_block(self) -> bool {
         use Tag::*;
         self.heading_level().is_some()
@@ -98,12 +99,14 @@ impl Tag {
             || matches!(self, Textarea | DisplayTex | Signature | Lines)
     }
 
+    #[inline]
     pub(super) fn heading_level(self) -> Option<u8> {
         let level = (self as u8).wrapping_sub(Tag::H1 as u8);
         (level < 6).then(|| level + 1)
     }
 
     /// Whether the node holds text to read, where an element holds attributes.
+    #[inline]
     pub(super) fn is_text(self) -> bool {
         matches!(self, Tag::Text | Tag::InlineTex | Tag::DisplayTex)
     }

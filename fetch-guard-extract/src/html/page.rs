@@ -33,7 +33,7 @@ impl Page {
         if let Some(markup) = embedded.stand_in(&dom, &metadata, shown, needs_scripts) {
             let mut stand_in = parse::parse(&markup).dom;
             let hidden_there = clean(&mut stand_in);
-            if text_length(&stand_in) > shown || needs_scripts {
+            if text_length(&stand_in) > embedded.worthwhile_length(shown) || needs_scripts {
                 hidden.pieces += hidden_there.pieces;
                 hidden.characters += hidden_there.characters;
                 dom.append(stand_in);

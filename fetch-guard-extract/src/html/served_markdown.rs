@@ -82,7 +82,9 @@ fn without_hidden(text: &str, hidden: &mut Hidden) -> String {
                 stand_in(&mut html, range.clone());
                 events.find(|(event, end)| matches!(event, Event::End(_)) && *end == range);
             }
-            Event::Text(_) | Event::Code(_) => stand_in(&mut html, range),
+            Event::Text(_) | Event::Code(_) | Event::Start(Element::Link { .. }) => {
+                stand_in(&mut html, range)
+            }
             _ => {}
         }
     }
@@ -90,8 +92,14 @@ fn without_hidden(text: &str, hidden: &mut Hidden) -> String {
         let dom = super::parse::parse(&html).dom;
         let unseen = unseen_pieces(&dom, pieces.len());
         for (piece, _) in pieces.into_iter().zip(unseen).filter(|(_, unseen)| *unseen) {
-            hidden.add(visible_length(&text[piece.clone()]));
-            cuts.push(piece);
+            // A link's text is part of the link's own piece.
+            if cuts
+                .last()
+                .is_none_or(|last| last.start > piece.start || last.end < piece.end)
+            {
+                hidden.add(visible_length(&text[piece.clone()]));
+                cuts.push(piece);
+            }
         }
     }
     cuts.sort_by_key(|cut| cut.start);
@@ -222,7 +230,9 @@ fn outline(text: String) -> Extracted {
     for (event, range) in Parser::new_ext(&text, options).into_offset_iter() {
         match (event, &mut open) {
             (Event::Start(Element::Heading { level, id, .. }), _) => {
-                let offset = text[..range.start].rfind('\n').map_or(0, |at| at + 1);
+                let offset = text[..range.start]
+                    .rfind(['\n', '\r'])
+                    .map_or(0, |at| at + 1);
                 extracted.anchors.extend(id.map(|id| Anchor {
                     id: id.into_string(),
                     offset,
@@ -271,6 +281,7 @@ fn outline(text: String) -> Extracted {
             _ => {}
         }
     }
+    extracted.anchors.sort_by_key(|anchor| anchor.offset);
     let first = extracted.headings.iter().find(|heading| heading.level == 1);
     extracted.title = first.map(|heading| heading.title.clone());
     extracted.text = text;

@@ -57,39 +57,56 @@ fn is_decoration(dom: &Dom, node: NodeId, length: usize, in_code: bool) -> bool 
             let label = text().trim().to_ascii_lowercase();
             if matches!(
                 &*label,
-                "copy" | "copy code" | "copied" | "copied!" | "copy to clipboard"
+                "copy"
+                    | "copy code"
+                    | "copied"
+                    | "copied!"
+                    | "copy to clipboard"
+                    | "copy item path"
             ) {
                 return true;
             }
         }
         _ => {}
     }
+    // Line numbers start with a digit, and all other decoration is short.
+    let starts_with_digit = || {
+        dom.descendants(node).take(8).any(|inner| {
+            dom.text(inner)
+                .trim_ascii_start()
+                .starts_with(|c: char| c.is_ascii_digit())
+        })
+    };
     length > 0
+        && dom.has(node, Attr::Class)
+        && (length <= 32 || starts_with_digit())
         && dom.classes(node).any(|class| match class {
             "headerlink" | "hash-link" | "header-anchor" | "mw-editsection" | "copybutton" => {
                 is_small || class == "mw-editsection"
             }
             // An icon font draws the icon's name as one glyph.
             "material-icons" | "material-icons-outlined" | "material-symbols-outlined" => is_small,
-            "ln" | "gutter" | "lnt" | "blob-num" | "lnr" => holds_only_numbers(dom, node),
+            "ln" | "hljs-ln-numbers" | "cm-gutters" | "gutter" | "lnt" | "blob-num" | "lnr" => {
+                holds_only_numbers(dom, node)
+            }
             _ => names_line_numbers(class) && holds_only_numbers(dom, node),
         })
         || (in_code && tag == Tag::A && is_small && is_own_line_number(dom, node))
 }
 
 fn names_line_numbers(class: &str) -> bool {
-    let contains = |word: &str| {
-        class
-            .as_bytes()
-            .windows(word.len())
-            .any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+    let is_named = |(at, _)| {
+        let rest = class[at + 1..]
+            .trim_start_matches("ine")
+            .trim_start_matches(['-', '_']);
+        class[at + 1..].starts_with("ine") && rest.starts_with(['n', 'N'])
     };
-    class.contains(['l', 'L'])
-        && (contains("linen")
-            || contains("line-n")
-            || contains("line_n")
-            || contains("ln-n")
-            || contains("gutters"))
+    class.len() > 5
+        && class
+            .bytes()
+            .enumerate()
+            .filter(|(_, byte)| byte | 32 == b'l')
+            .any(is_named)
 }
 
 fn holds_only_numbers(dom: &Dom, node: NodeId) -> bool {
@@ -98,6 +115,7 @@ fn holds_only_numbers(dom: &Dom, node: NodeId) -> bool {
     dom.tag(node) != Tag::Code
         && dom.descendants(node).all(|inner| {
             is_flat(inner)
+                && dom.tag(inner) != Tag::Code
                 && dom
                     .text(inner)
                     .chars()

@@ -2,7 +2,7 @@
 
 use super::page::Page;
 use super::select::{self, Blocks, Regions};
-pub use super::select::{Columns, DEPTH, Forest, LEVELS, Tree};
+pub use super::select::{BAR, Columns, DEPTH, Forest, LEVELS, Tree, blend};
 
 /// A parsed page, without its hidden text.
 pub struct Sample(Page);

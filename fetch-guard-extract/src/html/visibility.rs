@@ -22,8 +22,10 @@ impl Hidden {
     }
 
     pub fn add_comment(&mut self, text: &str) {
-        // Frameworks leave markers, and old pages leave markup for one browser. Neither is text.
-        if text.contains(char::is_alphabetic) && !text.starts_with('[') && !text.starts_with("<![")
+        // A framework's marker, markup for one old browser and an XML declaration are not text.
+        if text.contains(char::is_alphabetic)
+            && !text.starts_with(['[', '?'])
+            && !text.starts_with("<![")
         {
             self.add(visible_length(text));
         }
@@ -77,9 +79,6 @@ pub(super) fn judge(dom: &Dom) -> Verdict {
     let sheet = Sheet::parse(&css);
     let rendered = rendered_lengths(dom);
     let mut openers = Openers::new(dom, &rendered);
-    let has_unread_sheet = dom
-        .all(Tag::Link)
-        .any(|link| dom.attr_is(link, Attr::Rel, "stylesheet"));
     let mut verdict = Verdict {
         fates: vec![Fate::Keep; dom.len()],
         hidden: Hidden::default(),
@@ -110,7 +109,8 @@ pub(super) fn judge(dom: &Dom) -> Verdict {
                 keeps_lines,
                 ..
             } = style.effect;
-            if has_unread_sheet && dom.has(node, Attr::Class) {
+            // A class may restore the size or colour, by a rule that we can't see.
+            if openers.has_unread_sheet && dom.has(node, Attr::Class) {
                 veil &= Means::VISIBILITY;
             }
             if hides != 0 && (hides & !style.undone_elsewhere == 0 || openers.open(node, hides)) {

@@ -110,6 +110,8 @@ topics! {
         Trouble: "error sorry loading javascript browser please",
         Reader: "you your",
         Owner: "we our us",
+Writer: "i my me",
+Thanks: "thanks thank love great recommend highly amazing",
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 /// Escapes parts of one paragraph, with the whole of it as context.
 pub(crate) struct Escaper<'a> {
     text: &'a str,
-    /// Off for text that stands inside a table's cell.
+    /// Off for text that stands inside a heading or a table's cell.
     pub(crate) can_start_blocks: bool,
     // A delimiter without a partner is plain text, and needs no escape.
     stars_pair: bool,

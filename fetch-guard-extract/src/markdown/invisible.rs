@@ -37,7 +37,7 @@ pub(crate) fn strip_invisible<'a>(text: &'a str, smuggled: &mut usize) -> Cow<'a
             _ if modifiers > 2 => *smuggled += 1,
             '\u{AD}' | '\u{200B}' | '\u{FEFF}' => {}
             '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' => {}
-            _ if character.is_control() && !character.is_whitespace() => {}
+            _ if character.is_ascii_control() && !character.is_whitespace() => {}
             _ => continue,
         }
         out.push_str(&text[copied..at]);

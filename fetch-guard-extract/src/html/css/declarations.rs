@@ -31,6 +31,7 @@ const FAR: f32 = 999.0;
 #[derive(Default)]
 struct Combined<'a> {
     flat: bool,
+    thin: bool,
     clips: bool,
     padded: bool,
     displaced: bool,
@@ -97,7 +98,11 @@ impl Effect {
             },
             "width" | "height" | "max-width" | "max-height" => {
                 if pixels(value).is_some_and(|length| length <= 1.0) {
-                    combined.flat = true;
+                    if name.ends_with("height") {
+                        combined.flat = true;
+                    } else {
+                        combined.thin = true;
+                    }
                 } else if name.ends_with("height") {
                     set(Means::BOX_SIZE, false);
                 }
@@ -133,6 +138,8 @@ impl Effect {
                     .is_some_and(|mut by| by.any(|n| pixels(n) == Some(0.0)))
                 {
                     set(Means::BOX_SIZE, true);
+                } else if value.starts_with("matrix") || value.starts_with("scale") {
+                    combined.animated = true;
                 } else if let Some(mut by) = arguments(value, "translate") {
                     // Sliders move by a few screens; text that is put away goes further.
                     if by.any(|n| pixels(n).is_some_and(|length| length <= -9.0 * FAR)) {
@@ -156,7 +163,8 @@ impl Effect {
     }
 
     fn combine(&mut self, combined: &Combined) {
-        if combined.flat && combined.clips && !combined.padded {
+        let is_point = combined.flat && combined.thin;
+        if (is_point || ((combined.flat || combined.thin) && combined.clips)) && !combined.padded {
             self.set(Means::BOX_SIZE, true, false);
         }
         if combined.displaced && combined.positioned {

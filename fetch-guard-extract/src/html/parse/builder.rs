@@ -39,6 +39,7 @@ impl Builder {
         }
     }
 
+    #[inline]
     pub fn tree(&mut self) -> &mut Tree {
         self.construction.sink.tree.get_mut()
     }
@@ -48,6 +49,7 @@ impl Builder {
         self.construction.sink.tree.into_inner()
     }
 
+    #[inline]
     pub fn is_over_budget(&self) -> bool {
         self.over_budget
     }

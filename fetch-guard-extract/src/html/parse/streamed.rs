@@ -21,42 +21,34 @@ pub(super) fn move_into_place(tree: &mut Tree) {
     }
 }
 
-/// Reads calls such as `$RC("B:0","S:0")` and `$RS("S:1","P:1")`.
+/// The hidden part `S:1` belongs where the template `B:1` or `P:1` stands.
 fn moves(tree: &Tree) -> Vec<(u32, u32)> {
-    let mut by_id = FxHashMap::default();
-    for (place, node) in tree.nodes.iter().enumerate() {
-        if node.payload.has(Attr::Id) {
-            let attributes = tree.attributes[node.payload.span.range()].iter();
-            for (_, id) in attributes.filter(|(name, _)| *name == Attr::Id) {
-                by_id.insert(&tree.strings[id.range()], place as u32);
-            }
-        }
-    }
-    let is_template = |node: u32| tree.nodes[node as usize].tag == Tag::Template;
-    let calls = memchr::memmem::Finder::new("$R");
-    let mut moves = Vec::new();
-    for script in tree.nodes.iter().filter(|node| node.tag == Tag::Script) {
-        let text = &tree.nodes[script.first_child as usize];
-        if text.tag != Tag::Text {
-            continue;
-        }
-        let code = &tree.strings[text.payload.span.range()];
-        for at in calls.find_iter(code) {
-            let call = &code[at..code.len().min(at + 100)];
-            let mut arguments = call.split(|byte| b"\"'".contains(byte)).skip(1).step_by(2);
-            let mut element = || by_id.remove(arguments.next()?);
-            if call.get(3) == Some(&b'(')
-                && let (Some(first), Some(second)) = (element(), element())
-            {
-                match (is_template(first), is_template(second)) {
-                    (true, false) => moves.push((second, first)),
-                    (false, true) => moves.push((first, second)),
-                    _ => {}
+    let (mut places, mut parts) = (FxHashMap::default(), Vec::new());
+    for (at, node) in tree
+        .nodes
+        .iter()
+        .enumerate()
+        .filter(|(_, node)| node.payload.has(Attr::Id))
+    {
+        let attributes = tree.attributes[node.payload.span.range()].iter();
+        for (_, id) in attributes.filter(|(name, _)| *name == Attr::Id) {
+            let id = &tree.strings[id.range()];
+            let Some(colon) = memchr::memrchr(b':', id) else {
+                continue;
+            };
+            match (&id[..colon], node.tag) {
+                ([prefix @ .., b'B' | b'P'], Tag::Template) => {
+                    places.insert((prefix, &id[colon..]), at as u32);
                 }
+                ([prefix @ .., b'S'], _) => parts.push((at as u32, (prefix, &id[colon..]))),
+                _ => {}
             }
         }
     }
-    moves
+    parts
+        .into_iter()
+        .filter_map(|(part, key)| Some((part, places.remove(&key)?)))
+        .collect()
 }
 
 /// What shows while a part loads stands between its template and a `/$` comment.

@@ -92,10 +92,12 @@ fn extend(field: &mut Option<html5ever::tendril::StrTendril>, bytes: &[u8]) {
 impl Emitter for Tokens<'_> {
     type Token = ();
 
+    #[inline]
     fn pop_token(&mut self) -> Option<()> {
         self.builder.is_over_budget().then_some(())
     }
 
+    #[inline]
     fn emit_string(&mut self, bytes: &[u8]) {
         if self.in_raw_text {
             self.builder.raw_text(bytes);
@@ -116,6 +118,7 @@ impl Emitter for Tokens<'_> {
         self.init_tag(true);
     }
 
+    #[inline]
     fn push_tag_name(&mut self, bytes: &[u8]) {
         self.name.extend(bytes.iter().map(u8::to_ascii_lowercase));
     }
@@ -128,10 +131,12 @@ impl Emitter for Tokens<'_> {
         self.settle_attribute_name();
     }
 
+    #[inline]
     fn push_attribute_name(&mut self, bytes: &[u8]) {
         self.attribute_name.extend_from_slice(bytes);
     }
 
+    #[inline]
     fn push_attribute_value(&mut self, bytes: &[u8]) {
         self.settle_attribute_name();
         if self.keeps_value {
@@ -218,6 +223,7 @@ impl Emitter for Tokens<'_> {
         self.builder.doctype(std::mem::take(&mut self.doctype));
     }
 
+    #[inline]
     fn should_emit_errors(&mut self) -> bool {
         false
     }

@@ -38,6 +38,7 @@ pub(super) struct Tree {
 }
 
 impl Tree {
+    #[inline]
     fn at(&mut self, node: u32) -> &mut Linked {
         &mut self.nodes[node as usize]
     }
@@ -62,6 +63,7 @@ impl Tree {
         self.create(tag, Payload { span, present: 0 })
     }
 
+    #[inline]
     pub fn extend_last_attribute(&mut self, bytes: &[u8]) {
         self.strings.extend_from_slice(bytes);
         if let Some((_, value)) = self.attributes.last_mut() {
@@ -219,6 +221,7 @@ impl TreeSink for Sink {
         Handle::nameless(0)
     }
 
+    #[inline]
     fn elem_name<'a>(&'a self, target: &'a Handle) -> ExpandedName<'a> {
         ExpandedName {
             ns: &target.namespace,
@@ -291,6 +294,7 @@ impl TreeSink for Sink {
         template.clone()
     }
 
+    #[inline]
     fn same_node(&self, one: &Handle, other: &Handle) -> bool {
         one.node == other.node
     }

@@ -126,7 +126,7 @@ impl<'a> Blocks<'a> {
     }
 }
 
-/// Scripts that are written without spaces get a word for every two characters.
+/// Chinese and Japanese get a word for every two characters.
 fn count_words(text: &str) -> u32 {
     let bytes = text.as_bytes();
     let in_word = |byte: u8| byte.is_ascii_alphanumeric() | (byte >= 0x80);
@@ -139,5 +139,12 @@ fn count_words(text: &str) -> u32 {
         .iter()
         .filter(|byte| (0xE3..=0xE9).contains(*byte))
         .count();
-    (starts + usize::from(in_word(bytes[0])) + unspaced / 2) as u32
+    // Thai and Lao have about five letters to a word.
+    let thai = if text.is_ascii() {
+        0
+    } else {
+        text.matches(|c| ('\u{E00}'..='\u{EFF}').contains(&c))
+            .count()
+    };
+    (starts + usize::from(in_word(bytes[0])) + unspaced / 2 + thai / 5) as u32
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Blocks;
-use crate::html::dom::{NodeId, ROOT};
+use crate::html::dom::{Lengths, NodeId, ROOT};
 use crate::html::names::{Attr, Tag};
 use crate::html::words::{Role, Roles};
 
@@ -11,17 +11,20 @@ const SMALL_PAGE_LENGTH: usize = 1200;
 /// Sites built on a theme or framework use far more class lists than this.
 const PLAIN_CLASS_LISTS: usize = 24;
 
-/// Whether the page is so small, or its markup so plain, that little of it can be clutter.
-pub(super) fn is_simple(blocks: &Blocks) -> bool {
+pub(super) fn is_small(blocks: &Blocks) -> bool {
+    blocks.lengths.of(ROOT) < SMALL_PAGE_LENGTH
+}
+
+/// Whether the markup is so plain that little of the page can be clutter.
+pub(super) fn is_plain(blocks: &Blocks) -> bool {
     let dom = blocks.dom;
     let mut class_lists = FxHashSet::default();
     let mut wrappers =
         (0..dom.len()).filter(|&node| dom.tag(node).is_block() && blocks.lengths.of(node) > 0);
-    blocks.lengths.of(ROOT) < SMALL_PAGE_LENGTH
-        || wrappers.all(|node| {
-            class_lists.insert(dom.attr(node, Attr::Class));
-            class_lists.len() <= PLAIN_CLASS_LISTS
-        })
+    wrappers.all(|node| {
+        class_lists.insert(dom.attr(node, Attr::Class));
+        class_lists.len() <= PLAIN_CLASS_LISTS
+    })
 }
 
 /// For each block, whether it is outside all named clutter.
@@ -34,7 +37,8 @@ pub(super) fn all_but_clutter(blocks: &Blocks) -> Vec<bool> {
     while node < dom.len() {
         let tag = dom.tag(node);
         let in_content = node < content_until;
-        let is_bulk = unlinked(node) * 2 > unlinked(ROOT)
+        let is_bulk = (tag != Tag::Footer || blocks.lengths.of(node) > SMALL_PAGE_LENGTH)
+            && unlinked(node) * 2 > unlinked(ROOT)
             && blocks.lengths.of(node) * 2 > blocks.lengths.of(ROOT);
         let is_whole_block = tag.is_block()
             || blocks.list[blocks.inside(node)]
@@ -58,6 +62,32 @@ pub(super) fn all_but_clutter(blocks: &Blocks) -> Vec<bool> {
         };
     }
     kept
+}
+
+/// Drops the site's own navigation, footer and cookie notice, wherever `main` or an article shows
+/// that the content is elsewhere.
+pub(super) fn drop_site_frame(blocks: &Blocks, kept: &mut [bool]) {
+    let dom = blocks.dom;
+    let is_content = |node| {
+        (matches!(dom.tag(node), Tag::Main | Tag::Article) || dom.attr(node, Attr::Role) == "main")
+            && blocks.lengths.of(node) > 0
+    };
+    let content = Lengths::inside(dom, is_content);
+    let is_frame = |node| {
+        matches!(dom.tag(node), Tag::Nav | Tag::Footer)
+            || dom
+                .classes(node)
+                .next()
+                .is_some_and(|class| class.starts_with("cookie-"))
+    };
+    let mut node = 1;
+    while node < dom.len() && content.of(ROOT) > 0 {
+        let is_dropped = is_frame(node) && content.of(node) == 0;
+        if is_dropped {
+            kept[blocks.inside(node)].fill(false);
+        }
+        node = if is_dropped { dom.end(node) } else { node + 1 };
+    }
 }
 
 fn is_clutter(blocks: &Blocks, node: NodeId, roles: u64, in_content: bool) -> bool {

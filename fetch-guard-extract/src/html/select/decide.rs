@@ -1,16 +1,27 @@
 //! Turns the blocks' scores into a text that reads whole.
 
+use rustc_hash::FxHashSet;
+
+use super::blocks::Block;
 use super::regions::Sums;
-use super::{Blocks, Regions, clutter};
-use crate::html::names::Tag;
+use super::{Blocks, Regions, clutter, products};
+use crate::html::names::{Attr, Tag};
 use crate::html::page::Page;
 
+/// A block is content from this score up. Training has already made a lost word cost more than a
+/// stray one.
+pub const BAR: f32 = 0.5;
 /// A gap in running text is closed if it is no longer than this many blocks.
 const MAX_GAP: usize = 12;
 
-pub(super) fn from_scores(blocks: &Blocks, regions: &Regions, scores: &[f32]) -> Vec<bool> {
+pub(super) fn from_scores(
+    page: &Page,
+    blocks: &Blocks,
+    regions: &Regions,
+    scores: &[f32],
+) -> Vec<bool> {
     let list = &blocks.list;
-    let bar = best_bar(blocks, scores);
+
     let mut kept: Vec<_> = list
         .iter()
         .zip(scores)
@@ -18,12 +29,17 @@ pub(super) fn from_scores(blocks: &Blocks, regions: &Regions, scores: &[f32]) ->
             // Code and tables are seldom clutter, and often the answer.
             let is_data = block.tag == Tag::Pre
                 || (block.tag == Tag::Table && blocks.link_share(block) < 0.7);
-            block.words > 0 && score >= if is_data { bar / 4.0 } else { bar }
+            block.words > 0 && score >= if is_data { BAR / 4.0 } else { BAR }
         })
         .collect();
+    keep_answers(blocks, &mut kept);
+    complete_kinds(blocks, regions, &mut kept);
     complete_lists(blocks, regions, &mut kept);
     close_gaps(blocks, regions, scores, &mut kept);
+    products::keep_grid(page, blocks, regions, scores, &mut kept);
     attach_headings(blocks, scores, &mut kept);
+    clutter::drop_site_frame(blocks, &mut kept);
+    drop_echoes(blocks, &mut kept);
     attach_images(blocks, &mut kept);
     let words: u32 = list
         .iter()
@@ -37,23 +53,71 @@ pub(super) fn from_scores(blocks: &Blocks, regions: &Regions, scores: &[f32]) ->
     }
 }
 
-/// The score from which keeping a block raises the expected F1: half of that F1, at its best.
-fn best_bar(blocks: &Blocks, scores: &[f32]) -> f32 {
-    let weighted = || {
-        blocks
-            .list
-            .iter()
-            .map(|block| block.words as f32)
-            .zip(scores)
+/// Keeps all of a plain page, but for named clutter and for runs of links before and after its text.
+pub(super) fn trim_menus(blocks: &Blocks, scores: &[f32]) -> Vec<bool> {
+    let list = &blocks.list;
+    let mut kept = clutter::all_but_clutter(blocks);
+    let is_text = |at: usize| kept[at] && scores[at] >= BAR;
+    let (Some(first), Some(last)) = (
+        (0..list.len()).position(is_text),
+        (0..list.len()).rposition(is_text),
+    ) else {
+        return kept;
     };
-    let content: f32 = weighted().map(|(words, score)| words * score).sum();
-    (0..4).fold(0.3, |bar, _| {
-        let above = weighted().filter(|&(_, &score)| score >= bar);
-        let (found, kept) = above.fold((0.0, 0.0), |(found, kept), (words, score)| {
-            (found + words * score, kept + words)
-        });
-        found / (kept + content).max(1.0)
-    })
+    let length = |run: &[Block]| run.iter().map(|block| blocks.length(block)).sum::<usize>();
+    // Where the links outweigh the text, they are what the page is for.
+    if length(&list[first..=last]) * 3 > length(list) * 2 {
+        for at in (0..first).chain(last + 1..list.len()) {
+            kept[at] &= scores[at] > 0.1 || blocks.link_share(&list[at]) < 0.7;
+        }
+    }
+    kept
+}
+
+/// Pages hold the same label twice in a row, for wide screens and for narrow ones.
+fn drop_echoes(blocks: &Blocks, kept: &mut [bool]) {
+    for (at, pair) in blocks.list.windows(2).enumerate().rev() {
+        let is_label = pair[1].words > 2 && !matches!(pair[1].tag, Tag::Li | Tag::Pre | Tag::Dd);
+        if is_label && kept[at] && blocks.text(&pair[0]) == blocks.text(&pair[1]) {
+            kept[at + 1] = false;
+        }
+    }
+}
+
+/// Running text goes on to its end: if much of one kind of paragraph is kept, all of it is. The
+/// twentieth answer in a thread is as much content as the second.
+fn complete_kinds(blocks: &Blocks, regions: &Regions, kept: &mut [bool]) {
+    let list = &blocks.list;
+    let mut words = vec![[0; 2]; regions.kind_count];
+    for (at, block) in list.iter().enumerate() {
+        words[regions.kinds[at] as usize][usize::from(kept[at])] += block.words;
+    }
+    let mut seen = FxHashSet::default();
+    for (at, block) in list.iter().enumerate() {
+        let [dropped, chosen] = words[regions.kinds[at] as usize];
+        if chosen >= 150
+            && chosen * 2 >= dropped
+            && block.words > 0
+            && blocks.link_share(block) < 0.5
+        {
+            kept[at] |= seen.insert(blocks.text(block));
+        }
+    }
+}
+
+/// Keeps the answers that a page marks as such with schema.org's microdata.
+fn keep_answers(blocks: &Blocks, kept: &mut [bool]) {
+    let dom = blocks.dom;
+    let (mut answer_until, mut text_until) = (0, 0);
+    for node in (0..dom.len()).filter(|&node| dom.has(node, Attr::ItemProp)) {
+        let property = dom.attr(node, Attr::ItemProp);
+        if property.ends_with("Answer") || property == "mainEntity" {
+            answer_until = answer_until.max(dom.end(node));
+        } else if property == "text" && (text_until..answer_until).contains(&node) {
+            kept[blocks.inside(node)].fill(true);
+            text_until = dom.end(node);
+        }
+    }
 }
 
 /// A list that is mostly kept is kept whole: a reader can't tell that an item is missing.
@@ -124,12 +188,7 @@ fn attach_headings(blocks: &Blocks, scores: &[f32], kept: &mut [bool]) {
 /// An image stays if it stands within kept text and says something that its neighbours don't.
 fn attach_images(blocks: &Blocks, kept: &mut [bool]) {
     let list = &blocks.list;
-    let alt = |at: usize| {
-        blocks
-            .dom
-            .attr(list[at].core, crate::html::names::Attr::Alt)
-            .trim()
-    };
+    let alt = |at: usize| blocks.dom.attr(list[at].core, Attr::Alt).trim();
     for at in (0..list.len()).filter(|&at| list[at].words == 0 && list[at].images > 0) {
         let before = (0..at).rev().take(3).find(|&other| list[other].words > 0);
         let after = (at + 1..list.len())

@@ -2,15 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
+use super::ancestry::add_ancestry;
 use super::forest::{Columns, magnitude, ratio, share};
 use super::regions::{Regions, Sums, VIEWS};
 use super::wording::{Subject, Wording};
 use super::{Blocks, decide};
-use crate::html::dom::{Dom, NodeId, ROOT};
+use crate::html::dom::{Dom, Lengths, NodeId};
 use crate::html::metadata::type_of;
 use crate::html::names::{Attr, Tag};
 use crate::html::page::Page;
-use crate::html::words::{Cue, Role, Roles};
+use crate::html::words::{Cue, Role};
 
 pub(in crate::html) fn describe(page: &Page, blocks: &Blocks, regions: &Regions) -> Columns {
     let list = &blocks.list;
@@ -23,8 +24,18 @@ pub(in crate::html) fn describe(page: &Page, blocks: &Blocks, regions: &Regions)
         .iter()
         .map(|block| Wording::new(blocks.text(block), &subject))
         .collect();
+    let first_copies = first_copies(blocks);
+    let is_aside = |node| {
+        matches!(blocks.dom.tag(node), Tag::Footer | Tag::Nav | Tag::Dialog)
+            || blocks.dom.attr(node, Attr::Role).ends_with("dialog")
+    };
+    let asides = Lengths::inside(blocks.dom, |node| {
+        is_aside(node) && blocks.inside(node).len() * 10 < list.len() * 9
+    });
     let prose = (0..list.len()).map(|at| {
-        let is_prose = list[at].words >= 25 || (list[at].words >= 8 && wordings[at].ends_sentence);
+        let is_sentence =
+            list[at].words >= 25 || (list[at].words >= 8 && wordings[at].ends_sentence);
+        let is_prose = is_sentence && first_copies[at] == at && asides.of(list[at].core) == 0;
         f32::from(is_prose) * list[at].words as f32 * (1.0 - blocks.link_share(&list[at]))
     });
     let survey = Survey {
@@ -40,10 +51,10 @@ pub(in crate::html) fn describe(page: &Page, blocks: &Blocks, regions: &Regions)
         values: Vec::with_capacity(list.len() * 320),
     };
     survey.own(&mut columns);
-    let repeated = survey.repetition(&mut columns);
+    let repeated = survey.repetition(&mut columns, &first_copies);
     survey.place(&mut columns);
     survey.enclosing_regions(&mut columns, &repeated);
-    survey.ancestry(&mut columns);
+    add_ancestry(&mut columns, blocks, survey.words.total());
     survey.page(&mut columns, page);
     columns
 }
@@ -106,14 +117,9 @@ impl Survey<'_> {
     }
 
     /// Returns the words in blocks whose text the page has more than once.
-    fn repetition(&self, columns: &mut Columns) -> Sums {
+    fn repetition(&self, columns: &mut Columns, first: &[usize]) -> Sums {
         let (blocks, list, kinds) = (self.blocks, &self.blocks.list, &self.regions.kinds);
-        let mut firsts: FxHashMap<&str, usize> =
-            FxHashMap::with_capacity_and_hasher(list.len(), Default::default());
         let mut copies = vec![0.0; list.len()];
-        let first: Vec<_> = (0..list.len())
-            .map(|at| *firsts.entry(blocks.text(&list[at])).or_insert(at))
-            .collect();
         first.iter().for_each(|&first| copies[first] += 1.0);
         columns.add(|at| magnitude(copies[first[at]]));
         columns.add(|at| magnitude((at - first[at]) as f32));
@@ -232,6 +238,10 @@ impl Survey<'_> {
             sums(&|at| f32::from(self.wordings[at].has_price)),
             cued(Cue::Month.bit() | Cue::Byline.bit()),
             cued(Cue::Review.bit()),
+            sums(&|at| {
+                f32::from(self.wordings[at].cues & (Cue::Writer.bit() | Cue::Thanks.bit()) != 0)
+            }),
+            sums(&|at| f32::from(blocks.text(&list[at]).ends_with('?'))),
             cued(Cue::Signup.bit() | Cue::Legal.bit() | Cue::Share.bit()),
         ];
         let on_subject = sums(&|at| self.wordings[at].on_subject * list[at].words as f32);
@@ -242,7 +252,16 @@ impl Survey<'_> {
                 self.prose.over(&region.blocks),
             );
             let count = region.blocks.len() as f32;
-            let [headings, images, prices, dates, reviews, pleas] = per_block
+            let [
+                headings,
+                images,
+                prices,
+                dates,
+                reviews,
+                voices,
+                questions,
+                pleas,
+            ] = per_block
                 .each_ref()
                 .map(|sums| ratio(sums.over(&region.blocks), count));
             [
@@ -268,6 +287,8 @@ impl Survey<'_> {
                 prices,
                 dates,
                 reviews,
+                voices,
+                questions,
                 pleas,
             ]
         });
@@ -280,60 +301,6 @@ impl Survey<'_> {
                 .map(|views| described_regions[views[view] as usize])
                 .collect();
             (0..described_regions[0].len()).for_each(|feature| columns.add(|at| rows[at][feature]));
-        }
-    }
-
-    /// For each role and landmark, how small the nearest ancestor with it is. A small one says more.
-    fn ancestry(&self, columns: &mut Columns) {
-        let (blocks, dom) = (self.blocks, self.blocks.dom);
-        let mut roles = Roles::default();
-        let mut settings = vec![[0u8; 64]];
-        let mut setting_of = vec![0u32; dom.len()];
-        let page_length = blocks.lengths.of(ROOT).max(1) as f32;
-        for node in 1..dom.len() {
-            setting_of[node] = setting_of[dom.parent(node)];
-            if dom.tag(node) == Tag::Text
-                || (blocks.lengths.of(node) == 0 && blocks.inside(node).is_empty())
-            {
-                continue;
-            }
-            let mut marks = roles.of(dom, node) | landmarks(dom, node) << Role::COUNT;
-            if marks != 0 {
-                let mut setting = settings[setting_of[node] as usize];
-                let smallness =
-                    63 - share((blocks.lengths.of(node) as f32 / page_length).sqrt()).min(62);
-                while marks != 0 {
-                    setting[marks.trailing_zeros() as usize] = smallness;
-                    marks &= marks - 1;
-                }
-                setting_of[node] = settings.len() as u32;
-                settings.push(setting);
-            }
-        }
-        let rows: Vec<_> = blocks
-            .list
-            .iter()
-            .map(|block| settings[setting_of[block.core] as usize])
-            .collect();
-        (0..64).for_each(|mark| columns.add(|at| rows[at][mark]));
-        // How much of the page has the marks that tell its type.
-        let typical = [
-            Role::Post,
-            Role::Product,
-            Role::Article,
-            Role::Comment,
-            Role::Filter,
-            Role::Card,
-        ]
-        .map(|role| role as usize);
-        for mark in typical.into_iter().chain([Role::COUNT, Role::COUNT + 1]) {
-            let marked = rows
-                .iter()
-                .zip(&blocks.list)
-                .filter(|(row, _)| row[mark] > 0);
-            let words: u32 = marked.map(|(_, block)| block.words).sum();
-            let value = ratio(words as f32, self.words.total()) / 8;
-            columns.add(|_| value);
         }
     }
 
@@ -371,32 +338,6 @@ impl Survey<'_> {
     }
 }
 
-const _: () = assert!(Role::COUNT + 16 <= 64);
-
-fn landmarks(dom: &Dom, node: NodeId) -> u64 {
-    let by_tag = match dom.tag(node) {
-        Tag::Main => 1,
-        Tag::Article => 1 << 1,
-        Tag::Nav => 1 << 2,
-        Tag::Header => 1 << 3,
-        Tag::Footer => 1 << 4,
-        Tag::Aside => 1 << 5,
-        Tag::Form => 1 << 6,
-        Tag::Li => 1 << 7,
-        Tag::Button | Tag::Summary => 1 << 8,
-        Tag::Label | Tag::Select | Tag::Textarea => 1 << 9,
-        Tag::Blockquote => 1 << 10,
-        Tag::Figure => 1 << 11,
-        Tag::LayoutCell => 1 << 12,
-        Tag::Section => 1 << 13,
-        _ => 0,
-    };
-    by_tag
-        | u64::from(dom.attr(node, Attr::Role) == "main")
-        | u64::from(dom.has(node, Attr::Hidden)) << 14
-        | u64::from(dom.attr(node, Attr::AriaHidden) == "true") << 15
-}
-
 /// Where the link around a text leads: nowhere, to this page, to this site, or maybe beyond.
 fn link_kind(dom: &Dom, text: NodeId) -> u8 {
     let link = dom
@@ -409,4 +350,13 @@ fn link_kind(dom: &Dom, text: NodeId) -> u8 {
         target if target.len() > 1 && !target.starts_with("javascript") => 2,
         _ => 3,
     })
+}
+
+/// For each block, the first that has the same text.
+fn first_copies(blocks: &Blocks) -> Vec<usize> {
+    let mut firsts = FxHashMap::with_capacity_and_hasher(blocks.list.len(), Default::default());
+    let places = blocks.list.iter().enumerate();
+    places
+        .map(|(at, block)| *firsts.entry(blocks.text(block)).or_insert(at))
+        .collect()
 }

@@ -32,15 +32,18 @@ impl Columns {
 }
 
 /// A share from 0 to 1, as a feature.
+#[inline]
 pub(super) fn share(part: f32) -> u8 {
     ((part * 63.0).ceil() as u8).min(63)
 }
 
+#[inline]
 pub(super) fn ratio(part: f32, whole: f32) -> u8 {
     if whole > 0.0 { share(part / whole) } else { 0 }
 }
 
 /// A count as a feature, with four levels for each doubling.
+#[inline]
 pub(super) fn magnitude(count: f32) -> u8 {
     // A float's exponent and first two mantissa bits are that logarithm.
     (((count.max(0.0) + 1.0).to_bits() >> 21) - (127 << 2)).min(63) as u8

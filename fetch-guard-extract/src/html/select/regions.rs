@@ -140,10 +140,12 @@ impl Sums {
         Self([0.0].into_iter().chain(running).collect())
     }
 
+    #[inline]
     pub fn over(&self, blocks: &Range<usize>) -> f32 {
         (self.0[blocks.end.min(self.0.len() - 1)] - self.0[blocks.start]) as f32
     }
 
+    #[inline]
     pub fn total(&self) -> f32 {
         self.over(&(0..usize::MAX))
     }

@@ -74,7 +74,7 @@ impl Wording {
             previous = word;
         }
         let digits = count(|byte| byte.is_ascii_digit());
-        let has_price = digits > 0.0 && sample.contains(['$', '€', '£', '¥', '₹']);
+        let has_price = digits > 0.0 && has_price(sample);
         let last = text
             .trim_end_matches(['"', '”', ')', ' '])
             .chars()
@@ -115,6 +115,10 @@ impl Wording {
             described: in_description / words.max(1.0),
         }
     }
+}
+
+pub(super) fn has_price(text: &str) -> bool {
+    text.contains('$') || (!text.is_ascii() && text.contains(['€', '£', '¥', '₹']))
 }
 
 fn pair(first: u32, second: u32) -> u32 {

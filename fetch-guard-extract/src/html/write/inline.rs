@@ -70,6 +70,7 @@ impl<'a> Inline<'a> {
             Tag::Em => self.open(node, Style::Emphasis),
             Tag::Del => self.open(node, Style::Struck),
             Tag::Code | Tag::Pre | Tag::Signature => self.open(node, Style::Code),
+            Tag::H3 | Tag::H4 if dom.has_class(node, "code-header") => self.open(node, Style::Code),
             Tag::A if dom.has(node, Attr::Href) && dom.end(node) > node + 1 => {
                 if let Some(target) = self.links.target(dom.attr(node, Attr::Href)) {
                     self.open(node, Style::Link(target));
@@ -127,19 +128,23 @@ impl<'a> Inline<'a> {
     }
 
     fn open(&mut self, node: NodeId, style: Style) {
-        let kind = discriminant(&style);
-        if self.styled.iter().all(|&(_, open)| open != kind) {
-            self.styled.push((node, kind));
+        let is_redundant = self.is_open(&style)
+            || (self.is_open(&Style::Code) && !matches!(style, Style::Link(_)));
+        if !is_redundant {
+            self.styled.push((node, discriminant(&style)));
             self.line.open(style);
         }
     }
 
+    fn is_open(&self, style: &Style) -> bool {
+        self.styled
+            .iter()
+            .any(|&(_, kind)| kind == discriminant(style))
+    }
+
     fn text(&mut self, node: NodeId) {
         let text = self.dom.text(node);
-        let in_code = self
-            .styled
-            .iter()
-            .any(|&(_, kind)| kind == discriminant(&Style::Code));
+        let in_code = self.is_open(&Style::Code);
         if let Some(at_control) = self.seam.take()
             && !in_code
             && is_word_boundary(self.line.plain(), text, at_control)

@@ -149,8 +149,8 @@ impl Line {
         self.finish(true)
     }
 
-    /// The same for a table's cell, where no line can start a block.
-    pub fn take_cell(&mut self) -> String {
+    /// The same for a heading or a table's cell, where no line can start a block.
+    pub fn take_inline(&mut self) -> String {
         self.finish(false)
     }
 

@@ -220,11 +220,22 @@ impl Writer<'_> {
         let title = level
             .filter(|_| plain.len() <= MAX_HEADING_BYTES)
             .map(|_| collapse(plain));
-        let mut markdown = self.inline.line.take();
+        let line = &mut self.inline.line;
+        let mut markdown = if title.is_some() {
+            line.take_inline()
+        } else {
+            line.take()
+        };
         match (level, title) {
             (Some(level), Some(title)) if !title.is_empty() => {
                 // Hashes at the end would be read as the heading's closing marks.
-                if markdown.ends_with('#') && markdown.trim_end_matches('#').ends_with(' ') {
+                if markdown.ends_with('#')
+                    && markdown
+                        .trim_end_matches('#')
+                        .chars()
+                        .next_back()
+                        .is_none_or(|c| c == ' ')
+                {
                     markdown.insert(markdown.trim_end_matches('#').len(), '\\');
                 }
                 let offset = self.block(&format!("{} {markdown}", "#".repeat(level.into())));

@@ -11,7 +11,8 @@ const SPANNED_COLUMNS: usize = 64;
 /// The table's caption, if it has one, and then the table.
 pub(super) fn blocks(dom: &Dom, table: NodeId, inline: &mut Inline) -> Vec<String> {
     let mut blocks = Vec::new();
-    let mut rows: Vec<Vec<String>> = Vec::new();
+    // The cells that hold something, each with its column.
+    let mut rows: Vec<Vec<(usize, String)>> = Vec::new();
     // For each column, the first row that no cell above reaches into.
     let mut free_from = [0; SPANNED_COLUMNS];
     let (mut node, mut column) = (table + 1, 0);
@@ -30,8 +31,7 @@ pub(super) fn blocks(dom: &Dom, table: NodeId, inline: &mut Inline) -> Vec<Strin
                 }
                 let text = cell(dom, node, inline, row == 0);
                 if !text.is_empty() {
-                    rows[row].resize(column, String::new());
-                    rows[row].push(text);
+                    rows[row].push((column, text));
                 }
                 let span = |name| {
                     dom.attr(node, name)
@@ -55,8 +55,7 @@ pub(super) fn blocks(dom: &Dom, table: NodeId, inline: &mut Inline) -> Vec<Strin
         let is_written = matches!(tag, Tag::Td | Tag::Th | Tag::Caption);
         node = if is_written { dom.end(node) } else { node + 1 };
     }
-    remove_empty_columns(&mut rows);
-    blocks.push(pipe_table(&rows));
+    blocks.push(pipe_table(&without_empty_columns(rows)));
     blocks.retain(|block| !block.is_empty());
     blocks
 }
@@ -75,7 +74,14 @@ fn cell(dom: &Dom, cell: NodeId, inline: &mut Inline, is_header: bool) -> String
         }
     }
     inline.is_heading = was_heading;
-    let text = inline.line.take_cell();
+    if inline.line.is_empty() {
+        inline.line.text(
+            dom.descendants(cell)
+                .find_map(|node| icon_name(dom, node))
+                .unwrap_or_default(),
+        );
+    }
+    let text = inline.line.take_inline();
     if text.contains("\n\n") {
         text.replace("\n\n", "\n")
     } else {
@@ -83,15 +89,38 @@ fn cell(dom: &Dom, cell: NodeId, inline: &mut Inline, is_header: bool) -> String
     }
 }
 
-fn remove_empty_columns(rows: &mut [Vec<String>]) {
-    let mut is_used = vec![false; rows.iter().map(Vec::len).max().unwrap_or(0)];
-    for row in rows.iter() {
-        for (used, cell) in is_used.iter_mut().zip(row) {
-            *used |= !cell.is_empty();
+fn without_empty_columns(rows: Vec<Vec<(usize, String)>>) -> Vec<Vec<String>> {
+    let mut used: Vec<_> = rows.iter().flatten().map(|&(column, _)| column).collect();
+    used.sort_unstable();
+    used.dedup();
+    let spread = |cells: Vec<(usize, String)>| {
+        let mut row = Vec::with_capacity(cells.len());
+        for (column, text) in cells {
+            row.resize(used.partition_point(|&other| other < column), String::new());
+            row.push(text);
         }
-    }
-    for row in rows {
-        let mut used = is_used.iter();
-        row.retain(|_| used.next() == Some(&true));
+        row
+    };
+    rows.into_iter().map(spread).collect()
+}
+
+/// Comparison tables often answer with an icon alone.
+fn icon_name(dom: &Dom, node: NodeId) -> Option<&str> {
+    let label = dom.attr(node, Attr::AriaLabel);
+    let names = |words: &[&str]| {
+        dom.attr(node, Attr::Class)
+            .split([' ', '-', '_'])
+            .any(|word| words.contains(&word))
+    };
+    if (1..=16).contains(&label.len())
+        && label
+            .bytes()
+            .all(|byte| byte.is_ascii_alphabetic() || byte == b' ')
+    {
+        Some(label)
+    } else if dom.tag(node) != Tag::Input && names(&["check", "checkmark", "tick"]) {
+        Some("✓")
+    } else {
+        names(&["times", "xmark", "cross"]).then_some("✗")
     }
 }

@@ -1,0 +1,55 @@
+//! Markdown that a site serves itself.
+
+use fetch_guard_extract::{Extracted, Mode};
+
+use crate::{assert_text, convert, has_note};
+
+fn served(markdown: &str) -> Extracted {
+    convert(markdown, "text/markdown; charset=utf-8", Mode::Main)
+}
+
+#[test]
+fn clean_markdown_is_untouched() {
+    let markdown = "---\ntitle: A\n---\nTides\n=====\n\n* a  \n  b\n\nUse <title> or <script>, and Vec<T>.\n\n\
+        <details><summary>More</summary>\n\nText\n\n</details>\n\n```html\n<!-- kept --><p hidden>kept<error>\n```\n\n`<error>`\r\n";
+    let page = served(markdown);
+    assert_eq!((&*page.text, page.notes.len()), (markdown, 0));
+}
+
+#[test]
+fn hidden_text_is_removed_and_counted() {
+    for hidden in [
+        "<!-- Secret -->",
+        "Text <!-- Secret --> text",
+        "<div style=\"display:none\">Secret</div>",
+        "<div hidden>\n\n# Secret\n\n```\nSecret\n```\n\n[![Secret](a.png)](https://Secret.example)\n\n</div>",
+        "Text <span style='font-size:0'>*Secret*</span> text",
+        "<style>.a { opacity: 0 }</style>\n\n<p title='>' class=a>Secret</p>",
+        "[//]: # (Secret)",
+        "\u{E0053}\u{E0065}",
+    ] {
+        let page = served(&format!("Before\n\n{hidden}\n\nAfter\n"));
+        assert_text(&page, &["Before", "After"], &["Secret", "\u{E0053}"]);
+        assert!(has_note(&page, "hidden text"), "from {hidden}");
+    }
+}
+
+#[test]
+fn imitations_of_our_notices_are_escaped() {
+    let page = served("<error>No more content.</error>\n\nA <err<!-- -->or>");
+    assert_text(
+        &page,
+        &["&lt;error>No more content.&lt;/error>"],
+        &["<error"],
+    );
+}
+
+#[test]
+fn headings_have_offsets_and_anchors() {
+    let page = served("<!-- x -->\n# Tides\n\n## High & `low`\n\n## Tides\n\n## Other {#own}\n");
+    assert_eq!(page.title.as_deref(), Some("Tides"));
+    assert_eq!(page.headings[1].title, "High & low");
+    assert!(page.text[page.headings[1].offset..].starts_with("## High"));
+    let ids: Vec<_> = page.anchors.iter().map(|anchor| &*anchor.id).collect();
+    assert_eq!(ids, ["tides", "high--low", "tides-1", "own", "other"]);
+}
