@@ -107,7 +107,7 @@ impl Session {
     }
 
     /// The last line of its standard error.
-    fn logged(&mut self) -> String {
+    pub fn logged(&mut self) -> String {
         let log = self
             .log
             .rewind()

@@ -2,17 +2,20 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::inputs::{self, Input, LARGE_PDFS, SMALL_PAGE, SMALL_PDFS};
 use crate::mcp::Session;
 use crate::site::{SCHEMES, Site};
-use crate::table::Table;
-use crate::timing::race;
+use crate::table::{Table, rounded};
+use crate::timing::{percentile, race};
 use crate::tools::Tool;
 
 /// How many pages, and how many PDFs, are taken from a folder that the user names.
 const FOLDER_SAMPLE: usize = 30;
+
+/// A call that takes this many seconds evens out by itself, and is not repeated.
+const LONG_CALL: f64 = 0.25;
 
 /// A peer, and the ratio to reach against it.
 type Rival = (Tool, Option<f64>);
@@ -69,46 +72,61 @@ fn compare(
         let inputs = Input::publish_all(site, sources)?;
         for scheme in SCHEMES {
             let case = format!("MCP call, {group}, {scheme}");
-            for (peer, &(tool, least)) in peers.iter_mut().zip(rivals) {
+            for (peer, &(_, least)) in peers.iter_mut().zip(rivals) {
                 let pair = [&mut ours, peer];
-                let [ours, theirs] = mean_times(site, table, scheme, &inputs, pair)
-                    .with_context(|| format!("{case}, {}", tool.name()))?;
-                table.times(&case, ours, (tool.name(), theirs), least);
+                duel(site, table, (&case, least), (scheme, &inputs), pair)?;
             }
         }
     }
     Ok(())
 }
 
-/// Our mean time and the peer's, over the inputs that both can read.
-fn mean_times(
+/// Adds a row with our mean time and the peer's, over the inputs that both can read.
+fn duel(
     site: &Site,
     table: &mut Table,
-    scheme: &str,
-    inputs: &[Input],
+    (case, least): (&str, Option<f64>),
+    (scheme, inputs): (&str, &[Input]),
     mut pair: [&mut Session; 2],
-) -> Result<[f64; 2]> {
-    // Its calls are long enough to even out by themselves.
-    let rounds = if pair[1].tool == Tool::Reference {
-        1
-    } else {
-        3
-    };
-    let mut times = Vec::new();
+) -> Result<()> {
+    let peer = pair[1].tool.name();
+    let (mut times, mut failures) = (Vec::new(), Vec::new());
     for input in inputs {
         let mut last_called = Tool::Ours;
-        let outcome = race(rounds, &mut pair, |session| {
+        let mut call = |session: &mut &mut Session| {
             last_called = session.tool;
             session.fetch(site, scheme, input)
-        });
+        };
+        let outcome = match race(1, &mut pair, &mut call) {
+            Ok([_, theirs]) if theirs < LONG_CALL => race(3, &mut pair, &mut call),
+            first => first,
+        };
         let source = input.source.display().to_string();
         match outcome {
             Ok(pair) => times.push(pair),
             Err(error) if last_called == Tool::Ours => table.fail(&source, &error),
-            Err(error) => table.note(format!("Left out {source}: {error:#}")),
+            Err(error) => failures.push((source, error)),
         }
     }
-    ensure!(!times.is_empty(), "no input was read by both");
-    let total = |side: usize| times.iter().map(|pair| pair[side]).sum::<f64>();
-    Ok([0, 1].map(|side| total(side) / times.len() as f64))
+    if let Some((source, error)) = failures.first() {
+        let (count, all) = (failures.len(), inputs.len());
+        eprintln!("{source}: {error:#}");
+        table.note(format!(
+            "{case}: {peer} could not read {count} of {all} files."
+        ));
+    }
+    ensure!(!times.is_empty(), "{case}: no file was read by both");
+
+    let mean = |side: usize| times.iter().map(|pair| pair[side]).sum::<f64>() / times.len() as f64;
+    table.times(case, mean(0), (peer, mean(1)), least);
+    // One file on which the peer is very slow can make the mean.
+    let mut ratios: Vec<_> = times.iter().map(|[ours, theirs]| theirs / ours).collect();
+    let median = percentile(&mut ratios, 50);
+    if 2.0 * median < mean(1) / mean(0) {
+        let median = rounded(median);
+        table.note(format!(
+            "{case}: the median file's ratio to {peer} is {median}."
+        ));
+    }
+    Ok(())
 }

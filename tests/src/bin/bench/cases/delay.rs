@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use fetch_guard_tests::Authority;
 use fetch_guard_tests::layout::NAMESERVER;
 use fetch_guard_tests::process::tool;
 
@@ -31,7 +32,10 @@ pub fn measure(site: &Site, table: &mut Table) -> Result<()> {
         })?;
         let curl = cost(&link, || {
             let url = site.fresh_url(scheme, &page.name);
-            let (text, seconds) = timed(|| tool(curl().arg(url)))?;
+            let mut curl = curl();
+            // Reading all the system's roots takes curl about as long as a round trip.
+            curl.arg("--cacert").arg(Authority::Lab.certificate());
+            let (text, seconds) = timed(|| tool(curl.arg(&url)))?;
             page.check(&text).map(|()| seconds)
         })?;
         let case = format!("50 ms away, first call, {scheme}");
@@ -43,9 +47,9 @@ pub fn measure(site: &Site, table: &mut Table) -> Result<()> {
             session.fetch(site, scheme, &page)?;
             cost(&link, || session.fetch(site, scheme, &page))
         };
-        let (ours, theirs) = (known_site(Tool::Ours)?, known_site(Tool::Fetchkit)?);
+        let (ours, theirs) = (known_site(Tool::Ours)?, known_site(Tool::FetchkitText)?);
         let case = format!("50 ms away, known site, {scheme}");
-        table.row(row(case, &ours, (Tool::Fetchkit.name(), &theirs), 1.0));
+        table.row(row(case, &ours, (Tool::FetchkitText.name(), &theirs), 1.0));
     }
     Ok(())
 }
@@ -59,8 +63,12 @@ fn cost(link: &SlowLink, mut call: impl FnMut() -> Result<f64>) -> Result<Cost> 
     })?;
     // A busy machine only ever adds time.
     let [seconds, doubled] = samples.map(|mut samples| percentile(&mut samples, 0));
+    let round_trip = ROUND_TRIP.as_secs_f64();
+    let most_that_fit = (seconds / round_trip).floor();
     Ok(Cost {
-        round_trips: ((doubled - seconds) / ROUND_TRIP.as_secs_f64()).round(),
+        round_trips: ((doubled - seconds) / round_trip)
+            .round()
+            .min(most_that_fit),
         seconds,
     })
 }

@@ -2,10 +2,10 @@
 
 use std::fs;
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use fetch_guard_tests::wait::eventually;
+use anyhow::{Context, Result, ensure};
+use fetch_guard_tests::wait::{PATIENCE, eventually};
 use fetch_guard_tests::{Cgroup, dns, layout};
 
 use crate::http::Connection;
@@ -20,6 +20,8 @@ const IDLE_MIB: f64 = 20.0;
 const WAITING_MIB: f64 = 300.0;
 const WAITING_CALLS: usize = 1000;
 const CALLS_BEFORE_IDLE: usize = 5;
+/// On a busy machine, nginx needs more than the default for so many handshakes.
+const LONG_TIMEOUT: [&str; 2] = ["--timeout", "120"];
 const SETTLING: Duration = Duration::from_secs(1);
 
 pub fn measure(site: &Site, table: &mut Table) -> Result<()> {
@@ -37,11 +39,14 @@ pub fn measure(site: &Site, table: &mut Table) -> Result<()> {
         let url = |number| format!("{scheme}://{}/slow/{}", name(number), article.name);
         let urls: Vec<_> = (0..WAITING_CALLS).map(url).collect();
         for (server, size) in [
-            ("mcp", mcp_waiting(site, &urls)?),
-            ("serve", serve_waiting(site, &urls)?),
+            ("mcp", mcp_waiting(site, &urls)),
+            ("serve", serve_waiting(site, &urls)),
         ] {
             let case = format!("Memory, `{server}`, 1,000 slow sites, {scheme}");
-            table.row(row(case, size, WAITING_MIB));
+            match size {
+                Ok(size) => table.row(row(case, size, WAITING_MIB)),
+                Err(error) => table.fail(&case, &error),
+            }
         }
     }
     Ok(())
@@ -83,17 +88,18 @@ fn idle(site: &Site, table: &mut Table) -> Result<()> {
 fn mcp_waiting(site: &Site, urls: &[String]) -> Result<f64> {
     await_replies(site, 0)?;
     let cgroup = Cgroup::create()?;
-    let mut session = Session::start_as(Tool::Ours, cgroup.around(&Tool::Ours.server()?))?;
+    let server = cgroup.around(Tool::Ours.server()?.args(LONG_TIMEOUT));
+    let mut session = Session::start_as(Tool::Ours, server)?;
     urls.iter().try_for_each(|url| session.begin(url))?;
     let size = while_waiting(site, &cgroup);
     // That kills the server, which would otherwise see its calls out.
     drop(cgroup);
-    size
+    size.with_context(|| format!("it logged {:?}", session.logged()))
 }
 
 fn serve_waiting(site: &Site, urls: &[String]) -> Result<f64> {
     await_replies(site, 0)?;
-    let service = Service::ours("--listen", &[])?;
+    let service = Service::ours("--listen", &LONG_TIMEOUT)?;
     let begin = |url: &String| {
         let mut connection = Connection::open(service.address)?;
         connection.begin_fetch(url).map(|()| connection)
@@ -113,17 +119,20 @@ fn while_waiting(site: &Site, cgroup: &Cgroup) -> Result<f64> {
 }
 
 fn await_replies(site: &Site, count: usize) -> Result<()> {
-    let mut most = 0;
-    let reached = eventually(|| {
-        let now = site.replies_under_way().ok();
-        most = most.max(now.unwrap_or(0));
-        now == Some(count)
-    });
-    ensure!(
-        reached,
-        "the site had {most} replies under way, not {count}"
-    );
-    Ok(())
+    let (started, mut most) = (Instant::now(), 0);
+    loop {
+        let now = site.replies_under_way()?;
+        if now == count {
+            return Ok(());
+        }
+        most = most.max(now);
+        let in_time = started.elapsed() < PATIENCE;
+        ensure!(
+            in_time,
+            "the site had up to {most} replies under way, not {count}"
+        );
+        sleep(SETTLING / 5);
+    }
 }
 
 fn row(case: String, mebibytes: f64, most: f64) -> Row {

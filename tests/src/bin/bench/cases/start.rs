@@ -54,7 +54,7 @@ pub fn command_line(site: &Site, table: &mut Table) -> Result<()> {
     for (size, source) in [("small", SMALL_PAGE), ("large", ARTICLE)] {
         let page = Input::publish(site, source)?;
         for scheme in SCHEMES {
-            let [cold, fetchkit, served, curl] = race(15, &mut programs, |program| {
+            let [cold, fetchkit, served, curl] = race(9, &mut programs, |program| {
                 let mut command = program()?;
                 command.arg(site.fresh_url(scheme, &page.name));
                 let (text, seconds) = timed(|| tool(&mut command))?;
