@@ -5,37 +5,46 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
 use crate::artifacts::{self, PRODUCT_CRATES};
 use crate::lab::Lab;
 use crate::paths;
 use crate::report::Report;
-use crate::shell::{Run, cargo};
+use crate::shell::{Run, cargo, which};
 
 const PAGE: &str = "https://docs.lab.test/python/library/json.html";
 
-pub fn run(report: &mut Report) -> Result<()> {
+/// Tries the ways whose names contain one of `filters`, or all of them.
+pub fn run(filters: &[String], report: &mut Report) -> Result<()> {
     let lab = Lab::without_product()?;
-    report.record("cargo xtask run fetch", || {
-        // The lab has no network, so cargo must have all of its downloads first.
-        artifacts::product()?;
-        let mut run = lab.command(cargo().get_program());
-        expect_page(
-            run.current_dir(paths::root())
-                .args(["xtask", "run", "fetch", PAGE]),
-        )
-    });
-    report.record("cargo install from git", || {
-        let repository = format!("file://{}", paths::root().display());
-        install_and_fetch(
-            &lab,
-            &["--locked", "--git", &repository, "fetch-guard-agent"],
-        )
-    });
-    report.record("cargo install from the packaged crates", || {
-        from_packages(&lab)
-    });
+    let mut attempt = |name: &str, way: fn(&Lab) -> Result<()>| {
+        if filters.is_empty() || filters.iter().any(|filter| name.contains(filter)) {
+            report.record(name, || way(&lab));
+        }
+    };
+    attempt("cargo xtask run fetch", through_xtask);
+    attempt("cargo install from git", from_git);
+    attempt("cargo install from the packaged crates", from_packages);
     Ok(())
+}
+
+fn through_xtask(lab: &Lab) -> Result<()> {
+    // The lab has no network, so cargo must have all of its downloads first.
+    artifacts::product()?;
+    let mut run = lab.command(cargo().get_program());
+    expect_page(
+        run.current_dir(paths::root())
+            .args(["xtask", "run", "fetch", PAGE]),
+    )
+}
+
+fn from_git(lab: &Lab) -> Result<()> {
+    let repository = format!("file://{}", paths::root().display());
+    install_and_fetch(
+        lab,
+        &["--locked", "--git", &repository, "fetch-guard-agent"],
+    )
 }
 
 /// Packages the crates as for publishing, and builds from those files alone.
@@ -89,14 +98,33 @@ fn install_and_fetch(lab: &Lab, source: &[&str]) -> Result<()> {
         .args(source)
         .arg("--root")
         .arg(prefix.path());
-    install.arg("--target-dir").arg(paths::target()?).run()?;
+    // The target folder is shared for the dependencies' sake, but there cargo would take the
+    // checkout's build of our own crates for this one. A new wrapper keeps the two apart.
+    let wrapper = prefix.path().join("env");
+    std::os::unix::fs::symlink(which("env")?, &wrapper)?;
+    install
+        .env("RUSTC_WORKSPACE_WRAPPER", wrapper)
+        .arg("--target-dir")
+        .arg(paths::target()?);
+    let messages = install
+        .arg("--message-format=json-render-diagnostics")
+        .read()?;
+    for name in PRODUCT_CRATES.map(|name| name.replace('-', "_")) {
+        let mut messages = messages.lines().flat_map(serde_json::from_str::<Value>);
+        let compiled =
+            messages.any(|message| message["target"]["name"] == name && message["fresh"] == false);
+        ensure!(
+            compiled,
+            "{name} was not compiled from the source under test"
+        );
+    }
 
     let mut fetch = lab.command(prefix.path().join("bin/fetch-guard"));
     expect_page(fetch.current_dir(Path::new("/")).args(["fetch", PAGE]))
 }
 
 fn expect_page(fetch: &mut Command) -> Result<()> {
-    let result: serde_json::Value = serde_json::from_str(&fetch.arg("--json").read()?)?;
+    let result: Value = serde_json::from_str(&fetch.arg("--json").read()?)?;
     let content = result["content"].as_str().unwrap_or_default();
     ensure!(
         result["enforcement"] == "kernel" && content.contains("JSON encoder and decoder"),

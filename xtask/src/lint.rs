@@ -4,33 +4,41 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use crate::artifacts::PRODUCT_CRATES;
 use crate::report::Report;
 use crate::shell::{Run, cargo};
 use crate::{install, paths};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Only these of rustfmt, clippy, shellcheck, python and javascript
+    only: Vec<String>,
+}
 
-pub fn run(_: Args) -> Result<()> {
+pub fn run(args: Args) -> Result<()> {
     let mut report = Report::default();
-    report.record("rustfmt", rustfmt);
-    report.record("clippy", || {
-        cargo()
-            .args([
-                "clippy",
-                "--workspace",
-                "--all-targets",
-                "--locked",
-                "--",
-                "-D",
-                "warnings",
-            ])
-            .run()
-    });
-    report.record("shellcheck", shellcheck);
-    report.record("ruff and mypy", python);
-    report.record("biome", javascript);
+    let mut lint = |name: &str, check: fn() -> Result<()>| {
+        if args.only.is_empty() || args.only.iter().any(|wanted| wanted == name) {
+            report.record(name, check);
+        }
+    };
+    lint("rustfmt", rustfmt);
+    lint("clippy", clippy);
+    lint("shellcheck", shellcheck);
+    lint("python", python);
+    lint("javascript", javascript);
     report.finish()
+}
+
+/// Each crate in the profile that it is built in, so that no build script runs again.
+fn clippy() -> Result<()> {
+    let check = |profile: &str, packages: &[&str]| {
+        let mut clippy = cargo();
+        clippy.args(["clippy", "--all-targets", "--locked", "--profile", profile]);
+        clippy.args(packages.iter().flat_map(|name| ["--package", name]));
+        clippy.args(["--", "-D", "warnings"]).run()
+    };
+    check("release", &PRODUCT_CRATES).and(check("dev", &["xtask", "fetch-guard-tests"]))
 }
 
 /// File by file, so that crates outside the workspace are covered too.

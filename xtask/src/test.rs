@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<()> {
             Part::Unit => report.record("unit tests", || unit(&harness)),
             Part::Lab => in_the_lab(&args, &harness, &mut report)?,
             Part::Vm => in_machines(&args, &harness, &mut report)?,
-            Part::Install => install_check::run(&mut report)?,
+            Part::Install => install_check::run(&args.filters, &mut report)?,
         }
     }
     report.finish()
