@@ -154,8 +154,10 @@ spec:
             timeoutSeconds: 5
           livenessProbe:
             httpGet: { path: /healthz, port: http }
-            timeoutSeconds: 5
-            failureThreshold: 6
+            # A starved node is no reason to restart.
+            periodSeconds: 30
+            timeoutSeconds: 30
+            failureThreshold: 4
           lifecycle:
             # Time for kube-proxy to stop sending calls here.
             preStop: { sleep: { seconds: 5 } }

@@ -26,7 +26,7 @@ pub fn run(args: Args) -> Result<()> {
         let (stage, binary) = (Stage::new()?, artifacts::product()?);
         dist::deb::build(&binary, &stage.payload())?;
         dist::tarball(&binary, &stage.payload())?;
-        return stage.run_in_lab(1);
+        return stage.run_in_lab();
     };
     if !is_powered_on() {
         step("Booting Debian");

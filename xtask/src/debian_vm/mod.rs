@@ -33,7 +33,7 @@ const PACKAGES: &str = "systemd,dbus,libpam-systemd,sudo,adduser,ca-certificates
 const MODULES: &[&str] = &["virtio_pci", "virtio_blk", "virtio_net", "virtio_rng"];
 
 /// `pod-probe` looks for the first. The rest spare an emulated CPU some work.
-const KERNEL_OPTIONS: &str = "lab.sealed tsc=reliable norandmaps transparent_hugepage=never init_on_alloc=0 audit=0 nosoftlockup";
+const KERNEL_OPTIONS: &str = "lab.sealed tsc=reliable highres=off norandmaps transparent_hugepage=never init_on_alloc=0 audit=0 nosoftlockup";
 
 pub struct Stage {
     folder: TempDir,
@@ -59,7 +59,7 @@ impl Stage {
     }
 
     /// Runs this task again, with the same arguments, in a fresh lab. All ends with the lab.
-    pub fn run_in_lab(self, cpus: u32) -> Result<()> {
+    pub fn run_in_lab(self) -> Result<()> {
         let kernel = Kernel::get(Series::V6_12)?;
         let system = system_disk(&kernel)?;
         let [payload, initramfs, console] =
@@ -76,7 +76,7 @@ impl Stage {
             initramfs: &initramfs,
             console: &console,
             kernel_options: KERNEL_OPTIONS,
-            cpus,
+            cpus: 1,
             memory_mib: 3072,
         };
         let mut qemu = machine.command()?;

@@ -108,7 +108,8 @@ fn node() -> Result<()> {
     sh(&format!(
         "modprobe -a overlay veth bridge br_netfilter nf_conntrack nf_tables
         sysctl -q net.ipv4.ip_forward=1
-        start() {{ systemd-run --quiet --unit \"$@\"; }}
+        # Memory is plentiful, and Go's collector is slow on an emulated CPU.
+        start() {{ systemd-run --quiet -E GOGC=800 -E GODEBUG=asyncpreemptoff=1 --unit \"$@\"; }}
         start cri -p Type=notify -p Delegate=yes -p TimeoutStartSec=600 \\
             containerd --config /lab/containerd.toml
         start kubelet /lab/kubelet --config /lab/kubelet.json --kubeconfig /lab/node.conf \\

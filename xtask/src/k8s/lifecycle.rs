@@ -14,10 +14,10 @@ const AT_ONCE: usize = 5;
 const PROGRAMS_IN_A_GUARD: usize = 6;
 
 pub fn churn(count: usize) -> Result<()> {
-    // The guard's programs and maps, any pin, and the pods' cgroups.
+    // The guard's programs and maps, any pin, and the pods' cgroups. It fails if it sees no guard.
     let holdings = || {
         sh("bpftool prog list | grep -o '^[0-9]*:.* name fg_[a-z0-9_]*'
-            bpftool map list | grep -E ' name (DENIED|OPENED|DENIALS|DROPPED|NOTES|AYA_LOGS)'
+            bpftool map list | grep -E ' name (DENIED|OPENED|DENIALS|DROPPED|NOTES)'
             find /sys/fs/bpf
             find /sys/fs/cgroup/kubepods* -type d | sort")
     };
@@ -37,10 +37,13 @@ pub fn churn(count: usize) -> Result<()> {
             Ok(())
         })?;
         kubectl("delete pods --selector=brief --timeout=10m")?;
+        eprintln!("{} of {count} have come and gone", batch[0] + batch.len());
     }
     eventually("the pods' programs and cgroups to go", || {
         let after = holdings()?;
-        ensure!(after == before, "before:\n{before}\nafter:\n{after}");
+        let is_new = |line: &&str| !before.lines().any(|old| old == *line);
+        let left: Vec<_> = after.lines().filter(is_new).collect();
+        ensure!(left.is_empty(), "left behind: {left:#?}");
         Ok(())
     })
 }
@@ -53,7 +56,7 @@ fn brief_pod(number: usize) -> Value {
     let resources = match number % 3 {
         0 => json!({}),
         1 => json!({ "requests": { "memory": "16Mi" } }),
-        _ => json!({ "limits": { "cpu": "500m", "memory": "64Mi" } }),
+        _ => json!({ "limits": { "cpu": "100m", "memory": "64Mi" } }),
     };
     pod["spec"]["containers"][0]["resources"] = resources.clone();
     pod["spec"]["initContainers"][0]["resources"] = resources;

@@ -38,7 +38,7 @@ pub fn run(args: Args) -> Result<()> {
     manifest::check()?;
     let stage = Stage::new()?;
     stage::fill(&stage, &args.driver)?;
-    stage.run_in_lab(1)
+    stage.run_in_lab()
 }
 
 fn in_lab(args: &Args, stage: &Path) -> Result<()> {

@@ -119,7 +119,12 @@ pub fn service() -> Result<()> {
     ] {
         let answer = fetch(&format!("http://{address}:{port}/"))?;
         expect_text(&answer, r#""isError":true"#)?;
-        expect_text(&answer.to_lowercase(), "refused")?;
+        // Userspace knows only the node's main address. The kernel alone denies the others.
+        let answer = answer.to_lowercase();
+        ensure!(
+            answer.contains("refused") || answer.contains("not permitted"),
+            "{answer}"
+        );
     }
     Ok(())
 }

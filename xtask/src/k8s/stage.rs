@@ -147,6 +147,8 @@ fn node_settings(payload: &Path, driver: &str) -> Result<()> {
         "clusterDomain": "cluster.local",
         "resolvConf": "",
         "runtimeRequestTimeout": "10m",
+        // A limit that suits a real CPU would starve a container here.
+        "cpuCFSQuota": false,
         // Chores that an emulated CPU can ill afford.
         "localStorageCapacityIsolation": false,
         "makeIPTablesUtilChains": false,
