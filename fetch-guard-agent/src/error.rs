@@ -231,6 +231,11 @@ pub(crate) fn causes<'a>(
     })
 }
 
+/// Quoted, since a server can put words of its own in it.
+pub(crate) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    quote(&causes(error).last().unwrap_or(error).to_string())
+}
+
 /// Makes outside text safe to quote in a message: one short line that cannot pass for a notice.
 pub(crate) fn quote(text: &str) -> String {
     const MOST: usize = 200;

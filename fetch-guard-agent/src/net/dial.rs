@@ -1,3 +1,4 @@
+use std::error::Error;
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -6,7 +7,7 @@ use futures_util::stream::FuturesUnordered;
 use tokio::net::TcpStream;
 
 use super::UpstreamProxy;
-use crate::error::{ErrorKind, FetchError};
+use crate::error::{ErrorKind, FetchError, causes, root_cause};
 use crate::policy::Target;
 
 /// How long an address has before the next one is tried beside it (RFC 8305).
@@ -73,11 +74,22 @@ where
     }
 }
 
-pub(crate) fn connection_failed(host: &str, cause: &dyn std::fmt::Display) -> FetchError {
+pub(crate) fn connection_failed(host: &str, error: &(dyn Error + 'static)) -> FetchError {
+    // An outer guard, such as a pod's, can deny more than this process knows of.
+    if causes(error)
+        .filter_map(|cause| cause.downcast_ref::<std::io::Error>())
+        .any(|cause| cause.raw_os_error() == Some(libc::EPERM))
+    {
+        return FetchError::new(
+            ErrorKind::BlockedAddress,
+            format!("{host} leads to an address that the kernel guard denies"),
+        );
+    }
     FetchError::new(
         ErrorKind::ConnectionFailed,
         format!(
-            "could not connect to {host}: {cause}{}",
+            "could not connect to {host}: {}{}",
+            root_cause(error),
             proxy_variable_hint()
         ),
     )

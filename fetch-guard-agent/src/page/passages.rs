@@ -6,6 +6,7 @@ use fetch_guard_extract::Extracted;
 
 const SHORTEST: usize = 250;
 const LONGEST: usize = 900;
+const LONGEST_EXAMPLE: usize = 2500;
 const FENCE: &str = "```";
 
 /// Where to cut, from best to worst.
@@ -62,7 +63,7 @@ fn first_cut(section: &str) -> usize {
     // An example is of little use cut in two, or without the sentence that leads to it.
     let (before, after) = (
         &section[..cut],
-        &section[cut..section.floor_char_boundary(cut + LONGEST)],
+        &section[cut..section.floor_char_boundary(cut + LONGEST_EXAMPLE)],
     );
     let fences_to_pass = match before.matches(FENCE).count() % 2 {
         1 => 1,

@@ -7,8 +7,7 @@ use http::{HeaderMap, HeaderName};
 use reqwest::Response;
 
 use super::budget::{Budget, Charge};
-use super::failure::root_cause;
-use crate::error::{ErrorKind, FetchError, quote};
+use crate::error::{ErrorKind, FetchError, quote, root_cause};
 use crate::parser::too_large;
 use crate::progress::Tracker;
 

@@ -2,7 +2,7 @@
 
 use rustls::CertificateError;
 
-use crate::error::{ErrorKind, FetchError, causes, quote};
+use crate::error::{ErrorKind, FetchError, causes, quote, root_cause};
 use crate::net::connection_failed;
 
 pub(super) fn describe(host: &str, error: &reqwest::Error) -> FetchError {
@@ -21,7 +21,7 @@ pub(super) fn describe(host: &str, error: &reqwest::Error) -> FetchError {
     if error.is_builder() {
         FetchError::new(ErrorKind::InvalidUrl, "HTTP cannot carry this URL")
     } else if error.is_connect() {
-        connection_failed(host, &cause)
+        connection_failed(host, error)
     } else if causes(error).any(is_malformed) {
         FetchError::new(
             ErrorKind::BadResponse,
@@ -33,14 +33,6 @@ pub(super) fn describe(host: &str, error: &reqwest::Error) -> FetchError {
             format!("the connection to {host} ended before its response: {cause}"),
         )
     }
-}
-
-/// Quoted, since a server can put words of its own in it.
-pub(super) fn root_cause(error: &reqwest::Error) -> String {
-    causes(error).skip(1).last().map_or_else(
-        || "no cause was given".into(),
-        |cause| quote(&cause.to_string()),
-    )
 }
 
 fn describe_tls(host: &str, error: &rustls::Error) -> String {

@@ -170,3 +170,17 @@ fn proxy_variables_are_not_followed() {
         .finish()
         .prints(canary::SECRET);
 }
+
+#[test]
+fn what_only_an_outer_guard_denies_is_a_refusal_too() {
+    let site = Server::start(|_| Reply::text("page"));
+    let address = site.host.public_v4.to_string();
+    let url = format!("http://{address}/");
+    let inner = ["--", "fetch-guard", "fetch", "--json", &url];
+    let outcome = fetch_guard(["run", "--deny", &address])
+        .args(inner)
+        .finish();
+    error_of(outcome, REFUSED, "blocked_address");
+    assert_eq!(site.connections(), 0);
+    fetch_guard(["run"]).args(inner).finish().prints("page");
+}
