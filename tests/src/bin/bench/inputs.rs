@@ -92,10 +92,18 @@ impl Input {
     }
 }
 
-/// `count` of the lab's documentation pages whose size in KB is within `kilobytes`.
+/// `count` pages whose size in KB is within `kilobytes`, half from each of two of the lab's sites.
 pub fn debian_pages(kilobytes: Range<u64>, count: usize) -> Result<Vec<PathBuf>> {
     let bytes = kilobytes.start * 1000..kilobytes.end * 1000;
-    sample(Path::new(layout::WWW), "html", bytes, count)
+    let half = |site| {
+        sample(
+            &Path::new(layout::WWW).join(site),
+            "html",
+            bytes.clone(),
+            count / 2,
+        )
+    };
+    Ok([half("python")?, half("postgresql")?].concat())
 }
 
 /// Up to `count` files of one kind from below `folder`, evenly spaced in order of size.

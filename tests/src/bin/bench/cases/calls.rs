@@ -23,7 +23,7 @@ type Rival = (Tool, Option<f64>);
 pub fn html(site: &Site, table: &mut Table) -> Result<()> {
     let groups = [
         ("small pages", inputs::debian_pages(5..50, 20)?),
-        ("large pages", inputs::debian_pages(100..1000, 5)?),
+        ("large pages", inputs::debian_pages(100..1000, 6)?),
         ("the folder's pages", from_folder("html")?),
     ];
     let rivals = [

@@ -23,7 +23,7 @@ const SHARE_OF_EXTRACTION: f64 = 0.8;
 
 pub fn measure(site: &Site, table: &mut Table) -> Result<()> {
     let service = Service::ours("--listen", &[])?;
-    for (size, kilobytes, count) in [("small", 5..50, 20), ("large", 100..1000, 5)] {
+    for (size, kilobytes, count) in [("small", 5..50, 20), ("large", 100..1000, 6)] {
         let pages = Input::publish_all(site, &inputs::debian_pages(kilobytes, count)?)?;
         for scheme in SCHEMES {
             let case = format!("`serve`, {CLIENTS} clients, {size} pages, {scheme}");
