@@ -33,8 +33,6 @@ pub const LARGE_PDFS: [&str; 4] = [
 
 /// A reply that repeats this many of a file's runs of three words is that file's text.
 const PHRASES_NEEDED: usize = 10;
-/// How far into a reply to look for them.
-const WORDS_READ: usize = 2000;
 
 /// A file that the site serves.
 pub struct Input {
@@ -68,7 +66,7 @@ impl Input {
         };
         Ok(Self {
             source: source.into(),
-            phrases: phrases(&text, usize::MAX),
+            phrases: phrases(&text).collect(),
             name,
         })
     }
@@ -80,10 +78,13 @@ impl Input {
 
     /// Fails unless `reply` holds this file's text: a quick error must not pass for speed.
     pub fn check(&self, reply: &str) -> Result<()> {
-        let found = phrases(reply, WORDS_READ);
-        let shared = found.intersection(&self.phrases).count();
+        let mut seen = HashSet::new();
+        let shared = phrases(reply)
+            .filter(|phrase| self.phrases.contains(phrase) && seen.insert(phrase.clone()))
+            .take(PHRASES_NEEDED)
+            .count();
         ensure!(
-            shared >= PHRASES_NEEDED,
+            shared == PHRASES_NEEDED,
             "the reply is not the text of {}: {:?}",
             self.source.display(),
             format!("{reply:.200}")
@@ -134,9 +135,12 @@ fn outside_tags(html: &str) -> String {
     texts.map(|(_, text)| text).collect::<Vec<_>>().join(" ")
 }
 
-fn phrases(text: &str, most_words: usize) -> HashSet<String> {
+fn phrases(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(|letter: char| !letter.is_alphabetic());
-    let words = words.filter(|word| !word.is_empty()).take(most_words);
-    let words: Vec<_> = words.collect();
-    words.windows(3).map(|run| run.join(" ")).collect()
+    let words = words.filter(|word| !word.is_empty());
+    let runs = words.scan([""; 3], |run, word| {
+        *run = [run[1], run[2], word];
+        Some(run.join(" "))
+    });
+    runs.skip(2)
 }
