@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// Long enough for an emulated CPU on a busy machine. Only a failing test waits it out.
-pub const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Polls `condition`, and says whether it held before [`PATIENCE`] ran out.
 pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {

@@ -13,7 +13,7 @@ use super::qemu::{Machine, within};
 use crate::lab::Lab;
 use crate::shell::which;
 
-const TIME_LIMIT_SECONDS: u32 = 900;
+const TIME_LIMIT_SECONDS: u32 = 1500;
 
 const MODULES: &[&str] = &[
     "virtio_pci",
