@@ -82,6 +82,11 @@ impl Stage {
         let mut qemu = machine.command()?;
         // The features of newer CPUs, such as byte-wise block copies, are slow to emulate.
         qemu.args(["-cpu", "Nehalem"]);
+        if qemu.get_args().any(|word| word == "tcg") {
+            // The guest's clock follows its instructions while it is busy. On the wall clock of a
+            // loaded machine, the kubelet's periodic chores would leave no time for anything else.
+            qemu.args(["-icount", "shift=0,sleep=on"]);
+        }
         for disk in [system, payload] {
             let drive = format!("file={},format=raw,if=virtio,snapshot=on", disk.display());
             qemu.args(["-drive", &drive]);
