@@ -23,12 +23,14 @@ const SNAPSHOT_BYTES: usize = 128 << 20;
 const SNAPSHOT_LIFETIME: Duration = Duration::from_secs(15 * 60);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
+type Loaded = Result<Arc<Snapshot>, FetchError>;
+
 /// Fetches pages. Clones share their connections, parsers and snapshots.
 #[derive(Clone)]
 pub struct Client {
     loader: Arc<Loader>,
     snapshots: Arc<Cache<Arc<Request>, Arc<Snapshot>>>,
-    flights: Arc<Flights<Arc<Request>, Result<Arc<Snapshot>, FetchError>>>,
+    flights: Arc<Flights<Arc<Request>, Loaded>>,
     enforcement: Enforcement,
 }
 
@@ -149,7 +151,7 @@ impl Client {
         earlier: Option<Arc<Snapshot>>,
         mut report: impl FnMut(Progress),
         audit: &mut Audit,
-    ) -> Result<Arc<Snapshot>, FetchError> {
+    ) -> Loaded {
         let tracker = Tracker::default();
         let mut seat = self.flights.join(request.clone(), &tracker, || {
             let (loader, snapshots, tracker) =

@@ -1,6 +1,6 @@
 //! What an operator may set. Nothing here widens the address rules.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
@@ -33,6 +33,15 @@ pub struct Config {
     pub ignore_robots_txt: bool,
     /// Tunnels every connection, to the address that was checked here.
     pub proxy: Option<UpstreamProxy>,
+}
+
+impl Config {
+    /// Where the upstream proxy listens, if there is one.
+    pub fn proxy_addresses(&self) -> Vec<SocketAddr> {
+        self.proxy
+            .as_ref()
+            .map_or_else(Vec::new, |proxy| proxy.addresses().to_vec())
+    }
 }
 
 /// Limits on what may be fetched. A [`Call`](crate::Call) can add its own to its client's.

@@ -10,9 +10,11 @@ use futures_util::future::{BoxFuture, Shared, WeakShared};
 use crate::progress::Tracker;
 
 type Work<T> = BoxFuture<'static, T>;
+/// Weak, so that only its callers keep the work alive.
+type UnderWay<T> = (WeakShared<Work<T>>, Tracker);
 
 pub(crate) struct Flights<K, T> {
-    running: Mutex<HashMap<K, (WeakShared<Work<T>>, Tracker)>>,
+    running: Mutex<HashMap<K, UnderWay<T>>>,
 }
 
 impl<K, T> Default for Flights<K, T> {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use fetch_guard_extract::{Extracted, Mode, Source, wire};
 use robotxt::Robots;
-use tokio::sync::Semaphore;
+use tokio::sync::{OnceCell, Semaphore};
 
 use super::child::ParserProgram;
 use super::job::{Answer, Job};
@@ -22,6 +22,7 @@ pub struct Parsers {
     program: ParserProgram,
     /// The last is the one used last, whose memory is warm.
     idle: Mutex<Vec<(Process, Instant)>>,
+    first_started: OnceCell<()>,
     all_jobs: Semaphore,
     /// Documents and large bodies get only some of the parsers, so they never hold up small pages.
     slow_jobs: Semaphore,
@@ -36,6 +37,7 @@ impl Parsers {
         let parsers = Arc::new(Self {
             program,
             idle: Mutex::default(),
+            first_started: OnceCell::new(),
             all_jobs: Semaphore::new(3 * cores),
             slow_jobs: Semaphore::new(cores),
         });
@@ -44,10 +46,8 @@ impl Parsers {
     }
 
     async fn tend(pool: Weak<Self>) {
-        if let Some(pool) = pool.upgrade()
-            && let Ok(process) = Process::start(&pool.program).await
-        {
-            pool.rest(process);
+        if let Some(pool) = pool.upgrade() {
+            pool.start_first().await;
         }
         loop {
             tokio::time::sleep(IDLE_LIFETIME).await;
@@ -132,6 +132,7 @@ impl Parsers {
 
     async fn run(&self, job: Job, body: &[u8]) -> Result<Answer, FetchError> {
         let _turn = self.all_jobs.acquire().await;
+        self.start_first().await;
         let mut process = match self.wake() {
             Some(process) => process,
             None => Process::start(&self.program).await?,
@@ -141,6 +142,17 @@ impl Parsers {
             self.rest(process);
         }
         reply.outcome
+    }
+
+    /// An early job waits for this parser, and does not start a second beside it.
+    async fn start_first(&self) {
+        let start = async || {
+            // If it fails, the first job tries again and reports why.
+            if let Ok(process) = Process::start(&self.program).await {
+                self.rest(process);
+            }
+        };
+        self.first_started.get_or_init(start).await;
     }
 
     fn wake(&self) -> Option<Process> {

@@ -63,12 +63,7 @@ impl Gate {
         })?;
         Ok(Self {
             restrictions: config.restrictions.clone(),
-            proxy: config
-                .proxy
-                .iter()
-                .flat_map(|proxy| proxy.addresses())
-                .copied()
-                .collect(),
+            proxy: config.proxy_addresses(),
             resolver: Resolver::new(config.dns_servers.clone()),
             host: Mutex::new(host),
         })

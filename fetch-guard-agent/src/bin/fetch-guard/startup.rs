@@ -38,12 +38,7 @@ pub fn guarded<T>(
             deny: config.restrictions.deny.clone(),
             nameservers: config.dns_servers.clone(),
             system_nameservers: config.dns_servers.is_empty(),
-            proxy: config
-                .proxy
-                .iter()
-                .flat_map(|proxy| proxy.addresses())
-                .copied()
-                .collect(),
+            proxy: config.proxy_addresses(),
             diagnostics,
             ..Launch::default()
         };

@@ -11,7 +11,7 @@ use super::{Proxy, Record};
 
 /// Most bytes flow towards the client.
 const TO_SITE: usize = 16 << 10;
-const TO_CLIENT: usize = 64 << 10;
+const TO_CLIENT: usize = 128 << 10;
 
 impl Proxy {
     pub(super) async fn tunnel(
