@@ -9,13 +9,21 @@ use std::time::Duration;
 use std::{env, fs};
 
 use fetch_guard_extract::{Mode, Source, charset_for, extract};
-use rustix::time::{ClockId, clock_gettime};
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+
+fn cpu_time() -> nix::Result<Duration> {
+    let usage = getrusage(UsageWho::RUSAGE_SELF)?;
+    let spent = usage.user_time() + usage.system_time();
+    Ok(Duration::from_micros(
+        spent.num_microseconds().unsigned_abs(),
+    ))
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     let [_, jobs, out] = &env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: convert JOBS OUT_DIR".into());
     };
-    let cpu_time = || Duration::try_from(clock_gettime(ClockId::ProcessCPUTime));
     let (mut spent, mut failures, mut charsets) = (Duration::ZERO, 0, String::new());
     for job in fs::read_to_string(jobs)?.lines() {
         let [id, path, content_type, url] = job.split('\t').collect::<Vec<_>>()[..] else {

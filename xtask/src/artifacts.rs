@@ -44,6 +44,15 @@ pub fn product() -> Result<PathBuf> {
         .path)
 }
 
+/// An example of a product crate, built as the unit tests build it, so that nothing compiles twice.
+pub fn example(name: &str) -> Result<PathBuf> {
+    let mut build = cargo();
+    build.args(["build", "--release", "--example", name]);
+    build.args(PRODUCT_CRATES.iter().flat_map(|name| ["--package", name]));
+    let example = executables(&mut build, "example")?.pop();
+    Ok(example.context("no example was built")?.path)
+}
+
 /// A program of the tests crate, such as `lab` or `probe`.
 pub fn lab_program(name: &str) -> Result<PathBuf> {
     // The lab takes `probe` from the folder that it is in.

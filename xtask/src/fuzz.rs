@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::bench::extract::example;
+use crate::artifacts::example;
 use crate::report::Report;
 use crate::shell::{Run, cargo};
 use crate::{install, paths};

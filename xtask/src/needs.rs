@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::install;
+use crate::{artifacts, install};
 
 /// Installs what `suite` needs, and tells it where through variables on `command`.
 pub fn provide(suite: &str, command: &mut Command) -> Result<()> {
@@ -13,6 +13,10 @@ pub fn provide(suite: &str, command: &mut Command) -> Result<()> {
         "fetch" | "abuse" => install::debian(&["brotli", "zstd"]),
         "mcp" => install::debian(&["microsocks", "squid"]).and_then(|()| clients(command)),
         "serve" => clients(command),
+        "library" => {
+            command.env("LAB_EXAMPLE", artifacts::example("native_tool")?);
+            Ok(())
+        }
         _ => Ok(()),
     }
 }

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::extract;
 use crate::lab::Lab;
 use crate::shell::{Run, cargo, step};
 use crate::{artifacts, install, paths};
@@ -40,7 +39,7 @@ pub fn run(args: Args) -> Result<()> {
     bench.env("BENCH_REFERENCE", reference.join("bin/mcp-server-fetch"));
     bench.env("BENCH_FETCHKIT", fetchkit()?);
     if args.only.is_empty() || args.only.iter().any(|case| case == "serve") {
-        bench.env("BENCH_CONVERT", extract::example("convert")?);
+        bench.env("BENCH_CONVERT", artifacts::example("convert")?);
     }
     if let Some(folder) = args.inputs {
         let found = folder.canonicalize();

@@ -50,23 +50,7 @@ impl Archive {
             .args(["download", "-qq"])
             .args(packages)
             .run()?;
-        self.unpack_downloads(root)
-    }
 
-    /// Unpacks these packages, and all that they depend on, under `root`.
-    pub fn unpack_closure(&self, packages: &[&str], root: &Path) -> Result<()> {
-        let mut download = self.apt("apt-get");
-        download.args([
-            "install",
-            "-qq",
-            "--download-only",
-            "--no-install-recommends",
-        ]);
-        download.args(packages).run()?;
-        self.unpack_downloads(root)
-    }
-
-    fn unpack_downloads(&self, root: &Path) -> Result<()> {
         // Packages old and new then agree on where their files go.
         for folder in ["bin", "sbin", "lib", "lib64"] {
             fs::create_dir_all(root.join("usr").join(folder))?;

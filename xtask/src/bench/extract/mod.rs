@@ -12,7 +12,6 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 
 use crate::paths;
-pub use tools::example;
 
 #[derive(clap::Args)]
 pub struct Args {

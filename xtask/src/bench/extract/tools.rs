@@ -6,6 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::artifacts::example;
 use crate::shell::{Run, cargo, step};
 use crate::{install, paths};
 
@@ -135,22 +136,6 @@ fn parse(report: &str, files: usize) -> Option<Cost> {
         failures: figures.next()?,
         peak_kib: figures.next(),
     })
-}
-
-/// The release build of one of fetch-guard-extract's examples.
-pub fn example(name: &str) -> Result<PathBuf> {
-    cargo()
-        .args([
-            "build",
-            "--quiet",
-            "--release",
-            "--package",
-            "fetch-guard-extract",
-            "--example",
-            name,
-        ])
-        .run()?;
-    Ok(paths::target()?.join("release/examples").join(name))
 }
 
 /// Says which tools are about to run.
