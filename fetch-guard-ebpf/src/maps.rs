@@ -55,7 +55,7 @@ pub enum History {
 pub fn reason_against(address: Address) -> Option<u8> {
     match classify(address) {
         Some(reason) => Some(reason as u8),
-        None => DENIED.get(&Key::new(128, address.judged())).copied(),
+        None => DENIED.get(Key::new(128, address.judged())).copied(),
     }
 }
 
