@@ -159,7 +159,7 @@ fn through_the_proxy() {
         }
         assert_eq!(
             [get("/endless-headers").0, get("/slow-headers").0],
-            [502, 502]
+            [502, 504]
         );
         assert!(matches!(get("/drip"), (200, ..10)));
     });

@@ -81,8 +81,9 @@ pub fn block_on_runtime<T>(
         .build()
         .map_err(could_not("start the runtime"))?;
     let outcome = runtime.block_on(work);
-    // A write to a client that stopped reading must not keep the process alive.
-    runtime.shutdown_background();
+    // Calls that are cut off log their audit lines as they are dropped. The wait is bounded,
+    // because a write to a client that stopped reading must not keep the process alive.
+    runtime.shutdown_timeout(std::time::Duration::from_secs(2));
     outcome
 }
 
