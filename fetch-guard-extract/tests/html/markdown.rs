@@ -246,3 +246,12 @@ fn headings_and_anchors_point_at_their_lines() {
         ]
     );
 }
+
+#[test]
+fn a_quote_that_only_indents_code_leaves_its_lines_alone() {
+    let text = |html| crate::main_content(html).text;
+    let indented = text("<blockquote>\n<pre>a\n  b</pre>\n</blockquote>");
+    assert_eq!(indented.trim_end(), "```\na\n  b\n```");
+    let quoted = text("<blockquote>Said:<pre>a</pre></blockquote>");
+    assert!(quoted.contains("> ```\n> a\n> ```"), "{quoted}");
+}

@@ -131,7 +131,7 @@ impl Writer<'_> {
                     this
                 }));
             }
-            Tag::Blockquote => self.layout.open_quote(),
+            Tag::Blockquote if self.is_quotation(node) => self.layout.open_quote(),
             _ if tag.heading_level().is_some() && self.heading.is_none() => {
                 self.heading = Some(node);
                 self.inline.is_heading = true;
@@ -164,13 +164,24 @@ impl Writer<'_> {
                     self.layout.end_list();
                 }
             }
-            Tag::Li | Tag::Blockquote => self.layout.close(),
+            Tag::Li => self.layout.close(),
+            Tag::Blockquote if self.is_quotation(node) => self.layout.close(),
             _ if self.heading == Some(node) => {
                 self.heading = None;
                 self.inline.is_heading = false;
             }
             _ => {}
         }
+    }
+
+    /// A quote round nothing but code only indents it, and its marks would spoil every line.
+    fn is_quotation(&self, quote: NodeId) -> bool {
+        self.dom
+            .children(quote)
+            .any(|child| match self.dom.tag(child) {
+                Tag::Pre => false,
+                tag => !tag.is_text() || !self.dom.text(child).trim().is_empty(),
+            })
     }
 
     fn is_stray_sublist(&self, node: NodeId) -> bool {
