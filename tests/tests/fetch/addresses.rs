@@ -14,12 +14,7 @@ fn every_denied_range_is_refused_with_and_without_the_kernel() {
         .into_iter()
         .map(|address| canary.url(address))
         .collect();
-    for url in &urls {
-        fetch_error(&[url], REFUSED, "blocked_address");
-        fetch_error(&["--userspace-only", url], REFUSED, "blocked_address");
-    }
-    canary.assert_untouched();
-    urls.iter().for_each(|url| assert_leads_to_a_canary(url));
+    assert_all_refused(&urls, &canary);
 }
 
 #[test]

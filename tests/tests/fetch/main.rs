@@ -67,3 +67,14 @@ fn assert_mentions(message: &str, words: &[&str]) {
         "expected {words:?} in {message:?}"
     );
 }
+
+/// Each URL is refused with and without the kernel, and then reaches the canary unguarded.
+#[track_caller]
+fn assert_all_refused(urls: &[String], canary: &Canary) {
+    for url in urls {
+        fetch_error(&[url], REFUSED, "blocked_address");
+        fetch_error(&["--userspace-only", url], REFUSED, "blocked_address");
+    }
+    canary.assert_untouched();
+    urls.iter().for_each(|url| assert_leads_to_a_canary(url));
+}

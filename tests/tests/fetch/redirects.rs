@@ -27,12 +27,7 @@ fn a_redirect_to_a_private_address_is_refused() {
             canary.url(PRIVATE_V6).replace("[fd77::7]", &name)
         )),
     ];
-    for url in &urls {
-        fetch_error(&[url], REFUSED, "blocked_address");
-        fetch_error(&["--userspace-only", url], REFUSED, "blocked_address");
-    }
-    canary.assert_untouched();
-    urls.iter().for_each(|url| assert_leads_to_a_canary(url));
+    assert_all_refused(&urls, &canary);
 }
 
 #[test]
