@@ -156,9 +156,7 @@ impl<'a> Device<'a> for Collector<'_> {
         }
         self.count_steps(glyphs.len());
         let start = self.page.glyphs.len();
-        let size = lettering::add_run(&mut self.page, self.fonts, run, props.transform);
-        let probes = [0, glyphs.len() / 2, glyphs.len() - 1]
-            .map(|index| props.transform * lettering::centre(&glyphs[index]));
+        let (size, probes) = lettering::add_run(&mut self.page, self.fonts, run, props.transform);
         let ink = match (mode, &*glyphs[0]) {
             (DrawMode::Invisible, _) => Ink::None,
             // Its glyphs may choose their own colours.

@@ -25,8 +25,29 @@ pub(super) struct Font {
     /// A substitute whose glyphs are each stretched to the missing font's widths.
     pub stretched: bool,
     characters: Option<FxHashMap<u32, char>>,
-    /// Text and advance, by character code and glyph. Looking them up afresh is slow.
-    known: FxHashMap<(u32, u32), (Option<BfString>, f64)>,
+    /// By character code and glyph. Looking them up afresh is slow.
+    known: FxHashMap<(u32, u32), Letter>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Letter {
+    /// None for a glyph that stands for several characters.
+    pub ch: Option<char>,
+    pub advance: f32,
+}
+
+impl Letter {
+    pub fn new(text: Option<BfString>, advance: Option<f32>) -> Self {
+        let ch = match text {
+            Some(BfString::Char(ch)) => Some(ch),
+            Some(BfString::String(_)) => None,
+            None => Some(char::REPLACEMENT_CHARACTER),
+        };
+        Self {
+            ch,
+            advance: advance.unwrap_or(500.0),
+        }
+    }
 }
 
 impl Fonts {
@@ -48,24 +69,28 @@ impl Fonts {
 }
 
 impl Font {
-    /// A glyph's text and its advance.
-    pub fn read(&mut self, glyph: &OutlineGlyph) -> (Option<BfString>, f64) {
+    pub fn read(&mut self, glyph: &OutlineGlyph) -> Letter {
         let key = (glyph.char_code(), glyph.glyph_id().to_u32());
-        if let Some(known) = self.known.get(&key) {
-            return known.clone();
+        match self.known.get(&key) {
+            Some(&letter) => letter,
+            None => self.learn(key, glyph),
         }
+    }
+
+    #[cold]
+    fn learn(&mut self, key: (u32, u32), glyph: &OutlineGlyph) -> Letter {
         let text = glyph
             .as_unicode()
             .or_else(|| self.character(glyph).map(BfString::Char));
-        let advance = glyph.advance_width().unwrap_or(500.0);
-        if let Some(BfString::Char(ch)) = text {
-            self.observe(ch, advance, glyph);
+        let letter = Letter::new(text, glyph.advance_width());
+        if let Some(ch) = letter.ch {
+            self.observe(ch, letter.advance, glyph);
         }
         // Unrelated fonts can share one substitute, where all that it lacks is glyph 0.
         if key.1 != 0 {
-            self.known.insert(key, (text.clone(), advance.into()));
+            self.known.insert(key, letter);
         }
-        (text, advance.into())
+        letter
     }
 
     fn observe(&mut self, ch: char, advance: f32, glyph: &OutlineGlyph) {

@@ -75,5 +75,6 @@ fn label_of(value: &Entry, lines: &[Entry]) -> Option<usize> {
 /// Whether it is an amount, a date or a code rather than words.
 pub(super) fn is_figure(span: &Span) -> bool {
     let digits = span.text.bytes().filter(u8::is_ascii_digit).count();
-    span.text == ":" || digits > span.text.matches(char::is_alphabetic).count()
+    let letters = span.text.matches(char::is_alphabetic);
+    span.text == ":" || digits > letters.take(digits).count()
 }

@@ -4,19 +4,20 @@ use hayro_interpret::font::{Glyph, GlyphRun, PositionedGlyph};
 use hayro_interpret::hayro_cmap::{BfString, WritingMode};
 use hayro_interpret::kurbo::{Affine, Point, Vec2};
 
-use super::fonts::Fonts;
+use super::fonts::{Font, Fonts, Letter};
 use super::page::{Direction, Page};
 
 /// Glyph outlines and advances are in thousandths of the font's size.
 const EM: f64 = 1000.0;
 
-/// Adds a run of at least one glyph to `page`, and returns its font size.
+/// Adds a run of at least one glyph to `page`. Returns its font size, and a point inside its
+/// first, middle and last glyph.
 pub(super) fn add_run(
     page: &mut Page,
     fonts: &mut Fonts,
     run: &GlyphRun<'_, '_>,
     to_page: Affine,
-) -> f64 {
+) -> (f64, [Point; 3]) {
     let glyphs = run.glyphs();
     let (right, up) = axes(to_page * glyphs[0].transform());
     let vertical = run.writing_mode() == WritingMode::Vertical;
@@ -38,52 +39,64 @@ pub(super) fn add_run(
         }
     } else {
         // A Type 3 font has units of its own. Letters are about half as wide as they are tall.
-        let mean = glyphs.iter().map(advance).sum::<f64>() / glyphs.len() as f64;
+        let mean = glyphs
+            .iter()
+            .map(|glyph| f64::from(read(glyph, None).advance))
+            .sum::<f64>()
+            / glyphs.len() as f64;
         if mean > 0.0 && !(150.0..1500.0).contains(&mean) {
             size = 2.0 * mean * scale;
         }
     }
+    page.glyphs.reserve(glyphs.len());
     for glyph in glyphs {
-        let (text, advance) = match (&**glyph, &mut font) {
-            (Glyph::Outline(outline), Some(font)) => font.read(outline),
-            _ => (
-                glyph
-                    .as_unicode()
-                    .or_else(|| tex_character(glyph.char_code()).map(BfString::Char)),
-                advance(glyph),
-            ),
+        let Letter { ch, advance } = read(glyph, font.as_deref_mut());
+        let width = if vertical {
+            size
+        } else {
+            f64::from(advance) * scale
         };
-        let width = if vertical { size } else { advance * scale };
         let origin = to_page * glyph.transform().translation().to_point();
         let mut place = direction.place(origin, width, size, index);
-        match text.unwrap_or(BfString::Char(char::REPLACEMENT_CHARACTER)) {
-            BfString::String(text) => page.push_text(place, &text),
-            BfString::Char(ch) => {
-                place.ch = ch;
-                page.push(place);
-            }
+        if let Some(ch) = ch {
+            place.ch = ch;
+            page.push(place);
+        } else if let Some(BfString::String(text)) = glyph.as_unicode() {
+            page.push_text(place, &text);
         }
     }
-    size
+    let inside = |glyph: &PositionedGlyph<'_>| {
+        let advance = f64::from(read(glyph, font.as_deref_mut()).advance);
+        to_page * (glyph.transform() * Point::new(advance / 2.0, 0.3 * EM))
+    };
+    let sample = [0, glyphs.len() / 2, glyphs.len() - 1].map(|index| &glyphs[index]);
+    (size, sample.map(inside))
 }
 
-/// A point inside a glyph, in the space of its run.
-pub(super) fn centre(glyph: &PositionedGlyph<'_>) -> Point {
-    glyph.transform() * Point::new(advance(glyph) / 2.0, 0.3 * EM)
+#[inline]
+fn read(glyph: &PositionedGlyph<'_>, font: Option<&mut Font>) -> Letter {
+    match (&**glyph, font) {
+        (Glyph::Outline(outline), Some(font)) => font.read(outline),
+        _ => read_without_a_font(glyph),
+    }
+}
+
+#[cold]
+fn read_without_a_font(glyph: &PositionedGlyph<'_>) -> Letter {
+    let text = glyph
+        .as_unicode()
+        .or_else(|| tex_character(glyph.char_code()).map(BfString::Char));
+    let advance = match &**glyph {
+        Glyph::Outline(outline) => outline.advance_width(),
+        Glyph::Type3(drawn) => drawn.advance_width(),
+    };
+    Letter::new(text, advance)
 }
 
 /// Where a transform takes the unit steps right and up.
 pub(super) fn axes(transform: Affine) -> (Vec2, Vec2) {
     let [a, b, c, d, ..] = transform.as_coeffs();
     (Vec2::new(a, b), Vec2::new(c, d))
-}
-
-fn advance(glyph: &PositionedGlyph<'_>) -> f64 {
-    let advance = match &**glyph {
-        Glyph::Outline(outline) => outline.advance_width(),
-        Glyph::Type3(drawn) => drawn.advance_width(),
-    };
-    advance.map_or(EM / 2.0, f64::from)
 }
 
 /// Bitmap fonts from TeX name no characters, but keep their letters at the usual codes.

@@ -94,7 +94,7 @@ fn pieces(glyphs: &[Glyph], verticals: &[Rule]) -> Vec<Piece> {
             continue;
         }
         let continued = pieces.last_mut().filter(|piece| {
-            let em = piece.size.max(glyph.size);
+            let em = larger(piece.size, glyph.size);
             (glyph.y - piece.y).abs() < 0.55 * em
                 && glyph.x > last_x - 0.4 * em
                 && glyph.x - piece.x1 < SPAN_GAP * em
@@ -103,7 +103,7 @@ fn pieces(glyphs: &[Glyph], verticals: &[Rule]) -> Vec<Piece> {
         match continued {
             Some(piece) => {
                 piece.glyphs.end = index + 1;
-                piece.x1 = piece.x1.max(glyph.end());
+                piece.x1 = larger(piece.x1, glyph.end());
                 // Follow the baseline, and not what is raised or lowered from it.
                 if glyph.size >= 0.95 * piece.size {
                     (piece.y, piece.size) = (glyph.y, glyph.size);
@@ -120,6 +120,11 @@ fn pieces(glyphs: &[Glyph], verticals: &[Rule]) -> Vec<Piece> {
         last_x = glyph.x;
     }
     pieces
+}
+
+/// A glyph's measures are finite, so this can be quicker than `f32::max`.
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
 fn is_ruled(verticals: &[Rule], left: f32, right: f32, baseline: f32, em: f32) -> bool {
@@ -175,8 +180,9 @@ fn span(glyphs: &mut [Glyph], order: usize, fonts: &Fonts) -> Option<Span> {
     let inked = || glyphs.iter().filter(|glyph| !glyph.ch.is_whitespace());
     let typical = typical(inked())?;
     let (mut weight, mut monospaced, mut font) = (f32::MAX, true, None);
+    let mut x1 = glyphs[0].x;
     for glyph in inked() {
-        monospaced &= !script::is_unspaced(glyph.ch);
+        x1 = larger(x1, glyph.end());
         if font != Some(glyph.font) && glyph.ch.is_alphanumeric() {
             font = Some(glyph.font);
             let font = fonts.get(glyph.font);
@@ -187,11 +193,12 @@ fn span(glyphs: &mut [Glyph], order: usize, fonts: &Fonts) -> Option<Span> {
     monospaced &= fonts
         .get(typical.font)
         .is_some_and(|font| font.is_monospaced());
+    monospaced = monospaced && !inked().any(|glyph| script::is_unspaced(glyph.ch));
     let text = script::as_typed(words(glyphs, typical, monospaced));
     (!text.trim().is_empty()).then(|| Span {
         text,
         x0: glyphs[0].x,
-        x1: inked().map(Glyph::end).fold(glyphs[0].x, f32::max),
+        x1,
         y: typical.y,
         size: typical.size,
         weight: if font.is_some() { weight } else { 0.0 },
@@ -221,6 +228,12 @@ fn typical<'g>(glyphs: impl Iterator<Item = &'g Glyph>) -> Option<&'g Glyph> {
 
 /// Makes an accent that is drawn over a letter a combining mark after it.
 fn attach_accents(glyphs: &mut [Glyph]) {
+    if glyphs
+        .iter()
+        .all(|glyph| glyph.ch.is_ascii() && glyph.ch != '`')
+    {
+        return;
+    }
     for index in 1..glyphs.len() {
         for (accent, letter) in [(index - 1, index), (index, index - 1)] {
             let Some(ch) = script::combining_accent(glyphs[accent].ch) else {
@@ -259,7 +272,7 @@ fn words(glyphs: &[Glyph], typical: &Glyph, monospaced: bool) -> String {
             if glyph.ch == previous.ch && (glyph.x - previous.x).abs() < 0.3 * glyph.width {
                 continue;
             }
-            let gap = (glyph.x - end) / glyph.size.max(previous.size);
+            let gap = (glyph.x - end) / larger(glyph.size, previous.size);
             let unspaced = script::is_unspaced(glyph.ch) && script::is_unspaced(previous.ch);
             let needed = if unspaced {
                 word_gap.max(0.5)
@@ -267,15 +280,11 @@ fn words(glyphs: &[Glyph], typical: &Glyph, monospaced: bool) -> String {
                 word_gap
             };
             if gap > needed || (space && gap.abs() > 0.03) {
-                let count = if monospaced {
-                    (glyph.x - end) / typical.width
-                } else {
-                    1.0
-                };
-                text.extend(std::iter::repeat_n(
-                    ' ',
-                    (count.round() as usize).clamp(1, 8),
-                ));
+                text.push(' ');
+                if monospaced {
+                    let columns = ((glyph.x - end) / typical.width).round() as usize;
+                    text.extend(std::iter::repeat_n(' ', columns.clamp(1, 8) - 1));
+                }
             } else if is_exponent(previous, glyph) {
                 text.push('^');
             }
@@ -287,7 +296,7 @@ fn words(glyphs: &[Glyph], typical: &Glyph, monospaced: bool) -> String {
             text.push(glyph.ch);
         }
         end = if previous.is_some() {
-            glyph.end().max(end)
+            larger(glyph.end(), end)
         } else {
             glyph.end()
         };
@@ -298,11 +307,11 @@ fn words(glyphs: &[Glyph], typical: &Glyph, monospaced: bool) -> String {
 
 /// Without a mark, ten cubed would read as 103.
 fn is_exponent(base: &Glyph, glyph: &Glyph) -> bool {
-    let is_ordinal = base.ch.is_ascii_digit() && "snrteoaºª".contains(glyph.ch);
+    let is_ordinal = || base.ch.is_ascii_digit() && "snrteoaºª".contains(glyph.ch);
     glyph.size < 0.87 * base.size
         && base.y - glyph.y > 0.2 * base.size
         && (glyph.ch.is_alphanumeric() || matches!(glyph.ch, '-' | '−'))
-        && !is_ordinal
+        && !is_ordinal()
         && !glyph.ch.is_uppercase()
 }
 
