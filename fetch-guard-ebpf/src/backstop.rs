@@ -6,6 +6,7 @@ use fetch_guard_common::{Address, Denial, Endpoint, Hook, Process, Reason};
 use crate::maps::{self, History};
 use crate::{ALLOW, DENY, TCP, UDP, context, deny};
 
+const IPV6_HOP_BY_HOP: u32 = 0;
 const IPV6_ROUTING_HEADER: u32 = 43;
 const SYN: u8 = 0x02;
 const ACK: u8 = 0x10;
@@ -24,8 +25,18 @@ fn judge(ctx: &SkBuffContext) -> Option<i32> {
         true => (u32::from(header[9]), usize::from(header[0] & 0xf) * 4),
         false => (u32::from(header[6]), 40),
     };
+    let tcp_header = match protocol {
+        TCP => Some(payload),
+        // BIG TCP puts the length of a segment over 64 KiB in eight bytes of options.
+        IPV6_HOP_BY_HOP if !is_ipv4 && ctx.load::<[u8; 2]>(payload).ok()? == [TCP as u8, 0] => {
+            Some(payload + 8)
+        }
+        _ => None,
+    };
     // Only a bare SYN starts a flow. Bulk data and replies to inbound connections end here.
-    if protocol == TCP && ctx.load::<u8>(payload + 13).ok()? & (SYN | ACK) != SYN {
+    if let Some(start) = tcp_header
+        && ctx.load::<u8>(start + 13).ok()? & (SYN | ACK) != SYN
+    {
         return Some(ALLOW);
     }
 

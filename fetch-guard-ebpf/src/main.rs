@@ -80,6 +80,11 @@ pub fn fg_egress(ctx: SkBuffContext) -> i32 {
 
 #[inline(always)]
 fn judge_call(ctx: &SockAddrContext, destination: Endpoint, hook: Hook) -> i32 {
+    // A connected socket that sends a control message comes here with no address, and `connect` has
+    // judged its peer. The kernel turns away a real port 0 before this hook.
+    if matches!(hook, Hook::Sendmsg) && destination.port == 0 {
+        return ALLOW;
+    }
     let protocol = ctx.protocol();
     let reason = maps::reason_against(destination.address);
     // Most calls skip this lookup. A public nameserver needs it, as it may be translated to a private one.

@@ -59,7 +59,7 @@ fn tcp_reaches_only_public_addresses() {
 #[test]
 fn udp_reaches_only_public_addresses() {
     let (mut probe, canary) = (Probe::guarded(&[]), Canary::start());
-    let methods = ["udp", "udp-connected"];
+    let methods = ["udp", "udp-connected", "udp-marked"];
     assert_shut(&mut probe, &methods, &canary, &denied(&canary));
     assert_open(&mut probe, &methods);
 
@@ -157,17 +157,39 @@ fn an_ipv6_routing_header_cannot_detour_through_a_private_hop() {
     );
 }
 
-#[test]
-fn replies_to_inbound_connections_pass() {
-    let mut probe = Probe::guarded(&[]);
-    let address = SocketAddr::from((CLIENT_V4, 10_000 + Host::fresh().number));
-    probe.expect(format!("echo-at {address}"), "ok");
-
+/// Connects from `from`, which the guard denies, to where the probe echoes.
+#[track_caller]
+fn assert_echoes(address: SocketAddr, from: IpAddr) {
     let mut stream = on_servers(|| TcpStream::connect_timeout(&address, wait::PATIENCE)).unwrap();
-    assert_eq!(stream.local_addr().unwrap().ip(), GATEWAY_V4);
+    assert_eq!(stream.local_addr().unwrap().ip(), from);
     stream.set_read_timeout(Some(wait::PATIENCE)).unwrap();
     stream.write_all(b"hello").unwrap();
     let mut echo = [0; 5];
     stream.read_exact(&mut echo).unwrap();
     assert_eq!(&echo, b"hello");
+}
+
+#[test]
+fn replies_to_inbound_connections_pass() {
+    let mut probe = Probe::guarded(&[]);
+    let address = SocketAddr::from((CLIENT_V4, 10_000 + Host::fresh().number));
+    probe.expect(format!("echo-at {address}"), "ok");
+    assert_echoes(address, GATEWAY_V4.into());
+}
+
+#[test]
+fn hop_by_hop_options_hide_no_syn_and_stop_no_reply() {
+    let (mut probe, decoy) = (Probe::guarded(&[]), Host::fresh());
+    let mut root = Probe::placed_in(&probe.cgroup());
+    let address = SocketAddr::from((CLIENT_V6, 10_000 + decoy.number));
+    root.expect(format!("echo-with-options-at {address}"), "ok");
+    assert_echoes(address, GATEWAY_V6.into());
+
+    let canary = Canary::start();
+    crate::rewrites::dnat(decoy.public_v6.into(), canary.socket(PRIVATE_V6));
+    let order = format!("syn-with-options [{}]:80", decoy.public_v6);
+    root.expect(&order, "TimedOut");
+    canary.assert_untouched();
+    Probe::unguarded().expect(&order, "ok");
+    canary.await_hits(1);
 }

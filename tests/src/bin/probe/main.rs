@@ -9,6 +9,7 @@ mod syscalls;
 mod timing;
 
 use std::io::{self, Write};
+use std::net::TcpListener;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
@@ -42,10 +43,12 @@ fn obey(order: &str) -> Result<String> {
     match order.split(' ').collect::<Vec<_>>()[..] {
         ["tcp", to] => send::tcp(to.parse()?)?,
         ["syn", to] => send::syn(to.parse()?)?,
+        ["syn-with-options", to] => send::syn_with_options(to.parse()?)?,
         ["fast-open", to] => send::fast_open(to.parse()?)?,
         ["mptcp", to] => send::mptcp(to.parse()?)?,
         ["udp", to] => send::udp(to.parse()?)?,
         ["udp-connected", to] => send::udp_connected(to.parse()?)?,
+        ["udp-marked", to] => syscalls::udp_marked(to.parse()?)?,
         ["udp-via", hop, to] => send::udp_via(hop.parse()?, to.parse()?)?,
         ["route", to] => drop(send::route(to.parse()?)?),
         ["ping", to] => send::ping(to.parse()?)?,
@@ -53,7 +56,10 @@ fn obey(order: &str) -> Result<String> {
         ["io-uring-tcp", to] => syscalls::io_uring_tcp(to.parse()?)?,
         ["io-uring-udp", to] => syscalls::io_uring_udp(to.parse()?)?,
         ["resolve", name] => return Ok(send::resolve(name)?.to_string()),
-        ["echo-at", address] => send::echo_at(address.parse()?)?,
+        ["echo-at", address] => send::echo(TcpListener::bind(address)?),
+        ["echo-with-options-at", address] => {
+            send::echo(send::listen_with_options(address.parse()?)?)
+        }
         ["socket", family, kind] => send::open(family.parse()?, kind.parse()?)?,
 
         ["leave-socket"] => syscalls::leave_socket()?,

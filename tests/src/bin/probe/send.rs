@@ -74,7 +74,7 @@ pub fn udp_via(hop: Ipv6Addr, to: SocketAddr) -> Result<()> {
     let socket = socket(to, SocketType::DGRAM, None)?;
     // Length in eights of bytes, type 4, one segment left of two. The kernel fills in the last.
     let header = [&[0, 4, 4, 1, 1, 0, 0, 0][..], &[0; 16], &hop.octets()].concat();
-    syscalls::set_routing_header(&socket, &header)?;
+    syscalls::set_extension_header(&socket, libc::IPV6_RTHDR, &header)?;
     UdpSocket::from(socket).send_to(PAYLOAD, to).map(drop)
 }
 
@@ -111,14 +111,34 @@ pub fn resolve(name: &str) -> Result<IpAddr> {
     Ok(first.ok_or(io::ErrorKind::NotFound)?.ip())
 }
 
+/// A TCP socket whose packets have hop-by-hop options, in the place of BIG TCP's. It needs root.
+fn socket_with_options(address: SocketAddr) -> Result<OwnedFd> {
+    let socket = socket(address, SocketType::STREAM, None)?;
+    let only_padding = [0, 0, 1, 4, 0, 0, 0, 0];
+    syscalls::set_extension_header(&socket, libc::IPV6_HOPOPTS, &only_padding)?;
+    Ok(socket)
+}
+
+/// As [`syn`].
+pub fn syn_with_options(to: SocketAddr) -> Result<()> {
+    let socket = socket_with_options(to)?;
+    sockopt::set_tcp_user_timeout(&socket, 1500)?;
+    Ok(connect(socket, &to)?)
+}
+
+pub fn listen_with_options(address: SocketAddr) -> Result<TcpListener> {
+    let socket = socket_with_options(address)?;
+    rustix::net::bind(&socket, &address)?;
+    rustix::net::listen(&socket, 1)?;
+    Ok(socket.into())
+}
+
 /// Echoes one inbound connection, in the background.
-pub fn echo_at(address: SocketAddr) -> Result<()> {
-    let listener = TcpListener::bind(address)?;
+pub fn echo(listener: TcpListener) {
     std::thread::spawn(move || {
         let (stream, _) = listener.accept()?;
         io::copy(&mut &stream, &mut &stream)
     });
-    Ok(())
 }
 
 /// Makes a socket of any family, and does nothing with it.

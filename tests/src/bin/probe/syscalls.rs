@@ -41,15 +41,10 @@ pub fn io_uring_udp(to: SocketAddr) -> Result<()> {
         socket(to, SocketType::DGRAM, None)?,
         SocketAddrAny::from(to),
     );
-    let mut data = libc::iovec {
-        iov_base: PAYLOAD.as_ptr().cast_mut().cast(),
-        iov_len: PAYLOAD.len(),
-    };
-    // SAFETY: all zeros is an empty message.
-    let mut message: libc::msghdr = unsafe { std::mem::zeroed() };
+    let mut data = payload();
+    let mut message = message_of(&mut data);
     message.msg_name = address.as_ptr().cast_mut().cast();
     message.msg_namelen = address.addr_len();
-    (message.msg_iov, message.msg_iovlen) = (&raw mut data, 1);
     let entry = opcode::SendMsg::new(types::Fd(socket.as_raw_fd()), &raw const message);
     // SAFETY: the message and all that it points to outlive the call.
     unsafe { complete(&entry.build()) }
@@ -78,19 +73,61 @@ unsafe fn complete(entry: &squeue::Entry) -> Result<()> {
     }
 }
 
-pub fn set_routing_header(socket: &OwnedFd, header: &[u8]) -> Result<()> {
+/// `option` says which IPv6 extension header it is.
+pub fn set_extension_header(socket: &OwnedFd, option: i32, header: &[u8]) -> Result<()> {
     let (value, length) = (header.as_ptr().cast(), header.len() as u32);
     // SAFETY: the pointer and length are a slice's.
     checked(unsafe {
         libc::setsockopt(
             socket.as_raw_fd(),
             libc::IPPROTO_IPV6,
-            libc::IPV6_RTHDR,
+            option,
             value,
             length,
         )
     })
     .map(drop)
+}
+
+/// Sends on a connected socket with a control message, as QUIC does to mark congestion.
+pub fn udp_marked(to: SocketAddr) -> Result<()> {
+    #[repr(C)]
+    struct Control(libc::cmsghdr, libc::c_int);
+
+    let socket = send::route(to)?;
+    let (cmsg_level, cmsg_type) = match to.ip().to_canonical().is_ipv4() {
+        true => (libc::IPPROTO_IP, libc::IP_TOS),
+        false => (libc::IPPROTO_IPV6, libc::IPV6_TCLASS),
+    };
+    let cmsg_len = size_of::<libc::cmsghdr>() + size_of::<libc::c_int>();
+    let mut control = Control(
+        libc::cmsghdr {
+            cmsg_len,
+            cmsg_level,
+            cmsg_type,
+        },
+        2,
+    );
+    let mut data = payload();
+    let mut message = message_of(&mut data);
+    (message.msg_control, message.msg_controllen) =
+        ((&raw mut control).cast(), size_of::<Control>());
+    // SAFETY: the message and all that it points to outlive the call.
+    checked(unsafe { libc::sendmsg(socket.as_raw_fd(), &raw const message, 0) }).map(drop)
+}
+
+fn payload() -> libc::iovec {
+    libc::iovec {
+        iov_base: PAYLOAD.as_ptr().cast_mut().cast(),
+        iov_len: PAYLOAD.len(),
+    }
+}
+
+fn message_of(data: &mut libc::iovec) -> libc::msghdr {
+    // SAFETY: all zeros is an empty message.
+    let mut message: libc::msghdr = unsafe { std::mem::zeroed() };
+    (message.msg_iov, message.msg_iovlen) = (data, 1);
+    message
 }
 
 /// Opens a UDP socket that stays open across `exec`.
