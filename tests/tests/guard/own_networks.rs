@@ -73,6 +73,37 @@ fn addresses_added_while_running_are_shut_until_removed() {
 }
 
 #[test]
+fn addresses_that_are_local_only_by_a_route_are_shut() {
+    let [high, low] = Host::fresh().number.to_be_bytes();
+    // As a cloud's agent adds a load balancer's address, and as the kernel treats a prefix on `lo`.
+    let balanced = Ipv4Addr::new(11, 253, high, low);
+    let [on_loopback, beside_it] = [1, 2].map(|last| Ipv4Addr::new(12, high, low, last));
+    let mut probe = Probe::guarded(&[]);
+    ip_address("add", &format!("{on_loopback}/24"), "lo");
+    wait_until("the guard knows the prefix", || {
+        probe.ask(format!("route {beside_it}:9")) == "EPERM"
+    });
+    let mut add = command("ip");
+    add.args([
+        "route",
+        "add",
+        "local",
+        &balanced.to_string(),
+        "dev",
+        CLIENT_LINK,
+    ]);
+    add.finish().succeeds();
+    wait_until("the guard knows the route", || {
+        probe.ask(format!("route {balanced}:9")) == "EPERM"
+    });
+
+    assert_shut(&mut probe, &[balanced.into(), beside_it.into()]);
+    fetch_guard(["check", &balanced.to_string()])
+        .finish()
+        .exits(3);
+}
+
+#[test]
 fn deny_shuts_the_operators_ranges_and_no_more() {
     let mut probe = Probe::guarded(&["--deny", "11.2.4.0/22", "--deny", "3000:1ab:2::/48"]);
     let inside = [
