@@ -10,6 +10,7 @@ use crate::{layout, on_servers, seal, wait_until};
 
 const HEADER: usize = 12;
 const A: u16 = 1;
+const SOA: u16 = 6;
 const AAAA: u16 = 28;
 
 /// Makes the lab's nameserver answer `name` with exactly `addresses`.
@@ -79,6 +80,7 @@ pub struct Query {
 pub enum Answer {
     /// Those of the family asked for are sent, in order, with a TTL of 0.
     Addresses(Vec<IpAddr>),
+    /// With an SOA record that lets a cache keep this for an hour.
     NoSuchName,
     Failure,
     Silence,
@@ -179,6 +181,13 @@ fn reply(question: &[u8], record_type: u16, answer: Answer) -> Option<Vec<u8>> {
         packet.extend(fixed.map(u16::to_be_bytes).concat());
         packet.extend(data);
         packet[7] += 1;
+    }
+    if code == 3 {
+        // The root's record, with two empty names and five numbers.
+        packet.push(0);
+        packet.extend([SOA, 1, 0, 3600, 22, 0].map(u16::to_be_bytes).concat());
+        packet.extend([3600_u32; 5].map(u32::to_be_bytes).concat());
+        packet[9] += 1;
     }
     Some(packet)
 }

@@ -2,18 +2,14 @@ use std::error::Error;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use futures_util::StreamExt;
-use futures_util::stream::FuturesUnordered;
 use tokio::net::TcpStream;
 
-use super::UpstreamProxy;
+use super::{UpstreamProxy, race};
 use crate::error::{ErrorKind, FetchError, causes, root_cause};
 use crate::policy::Target;
 
 /// How long an address has before the next one is tried beside it (RFC 8305).
-const HEAD_START: Duration = Duration::from_millis(250);
-/// A hostile zone can list thousands.
-const MOST_ADDRESSES: usize = 16;
+pub(crate) const ADDRESS_HEAD_START: Duration = Duration::from_millis(250);
 
 /// Opens TCP connections to checked targets, directly or through the upstream proxy.
 #[derive(Clone, Debug)]
@@ -30,7 +26,7 @@ impl Dialer {
                 .await
                 .map_err(|error| connection_failed(target.host(), &error)),
         };
-        race(target.addresses(), attempt).await
+        race(target.addresses(), ADDRESS_HEAD_START, attempt).await
     }
 }
 
@@ -38,40 +34,6 @@ pub(super) async fn connect(address: SocketAddr) -> std::io::Result<TcpStream> {
     let stream = TcpStream::connect(address).await?;
     stream.set_nodelay(true)?;
     Ok(stream)
-}
-
-/// Tries each address in turn, without waiting long for any. If all fail, the error is the last
-/// one's, unless an earlier attempt came further.
-pub(crate) async fn race<T, F>(
-    addresses: &[SocketAddr],
-    attempt: impl Fn(SocketAddr) -> F,
-) -> Result<(T, SocketAddr), FetchError>
-where
-    F: Future<Output = Result<T, FetchError>>,
-{
-    let mut waiting = addresses.iter().copied().take(MOST_ADDRESSES);
-    let mut running = FuturesUnordered::new();
-    let mut failure: Option<FetchError> = None;
-    loop {
-        running.extend(waiting.next().map(|address| {
-            futures_util::TryFutureExt::map_ok(attempt(address), move |won| (won, address))
-        }));
-        match tokio::time::timeout(HEAD_START, running.next()).await {
-            Ok(Some(Ok(won))) => return Ok(won),
-            // A bad certificate says more than an unreachable address family does.
-            Ok(Some(Err(error))) => {
-                failure = failure
-                    .filter(|earlier| earlier.kind == ErrorKind::TlsFailed)
-                    .or(Some(error))
-            }
-            Ok(None) => {
-                return Err(failure.unwrap_or_else(|| {
-                    FetchError::new(ErrorKind::Unresolvable, "there is no address to dial")
-                }));
-            }
-            Err(_head_start_over) => {}
-        }
-    }
 }
 
 pub(crate) fn connection_failed(host: &str, error: &(dyn Error + 'static)) -> FetchError {

@@ -1,12 +1,13 @@
 use std::net::{IpAddr, Ipv4Addr};
-use std::os::unix::fs::MetadataExt;
 
 use hickory_resolver::config::{NameServerConfig, ResolverConfig, ResolverOpts};
+
+use super::watched_file::WatchedFile;
 
 /// `/etc/resolv.conf`, which changes under a running server when a laptop changes networks.
 #[derive(Debug)]
 pub struct ResolvConf {
-    version: Option<(u64, i64, i64)>,
+    file: WatchedFile,
     pub(super) config: ResolverConfig,
     pub(super) options: ResolverOpts,
 }
@@ -14,7 +15,8 @@ pub struct ResolvConf {
 impl ResolvConf {
     /// Without a nameserver in the file, the C library asks this host, and so do we.
     pub fn read() -> Self {
-        let version = version();
+        let mut file = WatchedFile::new("/etc/resolv.conf");
+        file.has_changed();
         let (config, options) =
             hickory_resolver::system_conf::read_system_conf().unwrap_or_else(|_| {
                 let this_host = NameServerConfig::udp_and_tcp(Ipv4Addr::LOCALHOST.into());
@@ -24,7 +26,7 @@ impl ResolvConf {
                 )
             });
         Self {
-            version,
+            file,
             config,
             options,
         }
@@ -32,7 +34,7 @@ impl ResolvConf {
 
     /// Reads the file again if it changed, and says whether it did.
     pub fn refresh(&mut self) -> bool {
-        let changed = version() != self.version;
+        let changed = self.file.has_changed();
         if changed {
             *self = Self::read();
         }
@@ -46,10 +48,4 @@ impl ResolvConf {
             .iter()
             .map(|nameserver| nameserver.ip)
     }
-}
-
-fn version() -> Option<(u64, i64, i64)> {
-    std::fs::metadata("/etc/resolv.conf")
-        .ok()
-        .map(|file| (file.ino(), file.ctime(), file.ctime_nsec()))
 }

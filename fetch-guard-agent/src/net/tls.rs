@@ -9,7 +9,7 @@ use crate::error::{ErrorKind, FetchError};
 
 /// The certificate authorities to trust: the system's, and any that the operator adds.
 ///
-/// `SSL_CERT_FILE` and `SSL_CERT_DIR` replace the system's, as they do for OpenSSL.
+/// Either of `SSL_CERT_FILE` and `SSL_CERT_DIR` replaces all of the system's.
 #[derive(Clone, Debug, Default)]
 pub struct Roots {
     added: Vec<CertificateDer<'static>>,

@@ -11,7 +11,8 @@ use tokio::net::TcpStream;
 use tokio_socks::tcp::Socks5Stream;
 use url::Url;
 
-use super::dial::{connect, race};
+use super::dial::{ADDRESS_HEAD_START, connect};
+use super::race;
 use crate::error::{ErrorKind, FetchError};
 
 const MAX_REPLY_BYTES: usize = 16 << 10;
@@ -110,7 +111,7 @@ impl UpstreamProxy {
                 .await
                 .map_err(|error| failed("could not be reached", &error))
         };
-        let (stream, _) = race(&self.addresses, reach).await?;
+        let (stream, _) = race(&self.addresses, ADDRESS_HEAD_START, reach).await?;
         let tunnel = match self.url.socks {
             true => self
                 .socks_connect(stream, destination)

@@ -17,7 +17,7 @@ use reqwest::Response;
 
 use crate::cache::Cache;
 use crate::error::{ErrorKind, FetchError};
-use crate::net::{Roots, UpstreamProxy, race};
+use crate::net::{ADDRESS_HEAD_START, Roots, UpstreamProxy, race};
 use crate::policy::Target;
 use crate::progress::{Phase, Tracker};
 
@@ -86,7 +86,7 @@ impl Http {
                 .send(target, headers.clone())
                 .await
         };
-        let (response, address) = race(addresses, attempt).await?;
+        let (response, address) = race(addresses, ADDRESS_HEAD_START, attempt).await?;
         tracker.update(|progress| {
             (progress.phase, progress.address) = (Phase::Waiting, Some(address))
         });

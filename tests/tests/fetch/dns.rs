@@ -1,5 +1,6 @@
 //! Whatever DNS answers, only checked public addresses are dialled.
 
+use std::io::Write;
 use std::net::IpAddr;
 
 use fetch_guard_tests::dns::{Answer, look_up};
@@ -157,4 +158,65 @@ fn a_dead_address_gives_way_to_the_next() {
         ]);
         assert_eq!(page["content"], "alive");
     }
+}
+
+#[test]
+fn nameservers_are_asked_in_order() {
+    let site = Server::start(|_| Reply::text("page"));
+    let (url, address) = (site.http("/"), IpAddr::from(site.host.public_v4));
+    let both =
+        |first: &Dns, second: &Dns| format!("{},{}", first.address.ip(), second.address.ip());
+    let slow_filter = Dns::start(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        Answer::NoSuchName
+    });
+    let open = answering(&[address]);
+    fetch_error(
+        &["--dns-server", &both(&slow_filter, &open), &url],
+        FAILED,
+        "unresolvable",
+    );
+    assert_eq!(open.queries(), []);
+
+    for broken in [
+        Dns::start(|_| Answer::Silence),
+        Dns::start(|_| Answer::Failure),
+    ] {
+        let page = fetched(&["--dns-server", &both(&broken, &open), &url]);
+        assert_eq!(page["content"], "page");
+    }
+}
+
+#[test]
+fn a_server_finds_a_name_that_was_missing_a_moment_ago() {
+    let (site, created) = (Server::start(|_| Reply::text("page")), Gate::default());
+    let (address, exists) = (site.host.public_v4.into(), created.clone());
+    let dns = Dns::start(move |_| match exists.is_open() {
+        true => Answer::Addresses(vec![address]),
+        false => Answer::NoSuchName,
+    });
+    let mut mcp = Mcp::start(&["--dns-server", &dns.address.ip().to_string()]);
+    mcp.fetch(&site.http("/")).fails_with("unresolvable");
+    created.open();
+    mcp.fetch(&site.http("/")).shows("page");
+}
+
+#[test]
+fn the_hosts_file_overrides_both_families_and_is_followed() {
+    let [listed, pinned] =
+        ["listed", "pinned"].map(|text| Server::start(move |_| Reply::text(text)));
+    let dns = answering(&[listed.host.public_v4.into(), listed.host.public_v6.into()]);
+    let url = format!("http://{}/", dns.name("site"));
+    let mut mcp = Mcp::start(&[]);
+    mcp.fetch(&url).shows("listed");
+
+    // This file stands in for /etc/hosts inside the lab.
+    let mut hosts = std::fs::File::options()
+        .append(true)
+        .open(format!("{DIR}/hosts"))
+        .unwrap();
+    writeln!(hosts, "\n{} {}", pinned.host.public_v4, dns.name("site")).unwrap();
+    let asked = dns.queries().len();
+    mcp.fetch(&url).shows("pinned");
+    assert_eq!(dns.queries().len(), asked);
 }
