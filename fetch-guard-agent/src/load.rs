@@ -23,6 +23,8 @@ use crate::transfer::{Body, Budget, Http, Overflow, Sites, Trail, discard, heade
 const ACCEPT_MARKDOWN: &str =
     "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8";
 const ACCEPT_HTML: &str = "text/html, application/xhtml+xml, */*;q=0.8";
+const UNPROVEN_END: &str =
+    "The site hung up without marking the end of the body, so the text may be cut short.";
 
 /// Everything that decides which copy a call reads.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -166,7 +168,7 @@ impl Loader {
                     content_type: content_type.as_deref(),
                     url: Some(final_url.as_str()),
                 };
-                let extracted = self
+                let mut extracted = self
                     .parsers
                     .extract(
                         source,
@@ -175,6 +177,9 @@ impl Loader {
                         request.restrictions.max_bytes(),
                     )
                     .await?;
+                extracted
+                    .notes
+                    .extend(body.end_is_unproven.then(|| UNPROVEN_END.into()));
                 return Ok(Arc::new(Snapshot {
                     final_url,
                     status: status.as_u16(),

@@ -202,7 +202,12 @@ pub(crate) fn parse(file: &[u8], user_agent: &str) -> Robots {
 /// The pattern of the rule that bars `url`, if one does.
 fn barring_rule<'a>(rules: &'a Robots, url: &Url) -> Option<&'a str> {
     let path = &url[Position::BeforePath..Position::AfterQuery];
-    (!rules.is_allowed(path)).then(|| rules.matching_rule(path).map_or("/", |rule| rule.pattern()))
+    let against = |path: &str| {
+        (!rules.is_allowed(path))
+            .then(|| rules.matching_rule(path).map_or("/", |rule| rule.pattern()))
+    };
+    // A URL's query has its apostrophes encoded, and a rule may not.
+    against(path).or_else(|| against(&path.contains("%27").then(|| path.replace("%27", "'"))?))
 }
 
 #[cfg(test)]
@@ -219,6 +224,16 @@ mod tests {
             ["/", "/a/x?b", "/a/open/b"].map(rule),
             [None, Some("/a*b"), None]
         );
+    }
+
+    #[test]
+    fn an_apostrophe_matches_in_either_spelling() {
+        let url = "http://a.test/?q='x".parse().unwrap();
+        for pattern in ["/*?q='", "/*?q=%27"] {
+            let file = format!("User-agent: *\nDisallow: {pattern}");
+            let rules = parse(file.as_bytes(), crate::UA_AUTONOMOUS);
+            assert_eq!(barring_rule(&rules, &url), Some(pattern));
+        }
     }
 
     #[test]

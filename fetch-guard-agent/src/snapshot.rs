@@ -3,11 +3,15 @@
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use http::HeaderMap;
+use http::header::{AGE, CACHE_CONTROL, DATE};
+use http::{HeaderMap, HeaderValue};
 use http_cache_semantics::{BeforeRequest, CacheOptions, CachePolicy};
 use url::Url;
 
 use crate::page::Document;
+
+/// RFC 9111 has any greater age read as this one.
+const GREATEST_AGE: u64 = 1 << 31;
 
 #[derive(Clone)]
 pub(crate) struct Snapshot {
@@ -60,10 +64,34 @@ pub(crate) fn cache_request(url: &Url, headers: HeaderMap) -> http::Request<()> 
     request
 }
 
+/// A response's head, in the form that http-cache-semantics reads rightly.
 pub(crate) fn cache_response(response: &reqwest::Response) -> http::Response<()> {
+    let mut headers = response.headers().clone();
+    // It knows directives in lower case only, and keeps just one line of a 304's.
+    let lines = headers.get_all(CACHE_CONTROL).iter();
+    let lines: Vec<_> = lines
+        .map(|line| line.as_bytes().to_ascii_lowercase())
+        .collect();
+    if !lines.is_empty()
+        && let Ok(directives) = HeaderValue::from_bytes(&lines.join(&b','))
+    {
+        headers.insert(CACHE_CONTROL, directives);
+    }
+    // It does not count the time since `Date`, and it overflows on a huge age.
+    headers.insert(AGE, age(&headers).into());
+
     let mut head = http::Response::new(());
-    (*head.status_mut(), *head.headers_mut()) = (response.status(), response.headers().clone());
+    (*head.status_mut(), *head.headers_mut()) = (response.status(), headers);
     head
+}
+
+/// In seconds, on arrival.
+fn age(headers: &HeaderMap) -> u64 {
+    let text = |name| headers.get(name)?.to_str().ok();
+    let stated = text(AGE).map(|age| age.parse().unwrap_or(GREATEST_AGE));
+    let apparent = text(DATE).and_then(|date| httpdate::parse_http_date(date).ok()?.elapsed().ok());
+    let age = stated.max(apparent.map(|age| age.as_secs()));
+    age.unwrap_or_default().min(GREATEST_AGE)
 }
 
 /// Snapshots belong to one caller. Freshness is never guessed: a stale answer misleads a model.

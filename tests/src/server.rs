@@ -25,6 +25,7 @@ pub struct Server {
 struct Shared {
     script: Box<dyn Fn(&Request) -> Reply + Send + Sync>,
     scripts_robots: bool,
+    closing_alert: bool,
     tls: Arc<ServerConfig>,
     requests: Mutex<Vec<Request>>,
     connections: AtomicUsize,
@@ -34,6 +35,7 @@ pub struct Builder {
     names: Vec<String>,
     authority: Authority,
     scripts_robots: bool,
+    closing_alert: bool,
 }
 
 impl Builder {
@@ -51,6 +53,12 @@ impl Builder {
     /// Passes `/robots.txt` to the script too. Otherwise it is a 404.
     pub fn scripts_robots(mut self) -> Self {
         self.scripts_robots = true;
+        self
+    }
+
+    /// Ends TLS by closing the socket alone, as many older servers do.
+    pub fn without_closing_alert(mut self) -> Self {
+        self.closing_alert = false;
         self
     }
 
@@ -72,6 +80,7 @@ impl Builder {
         let shared = Arc::new(Shared {
             script: Box::new(script),
             scripts_robots: self.scripts_robots,
+            closing_alert: self.closing_alert,
             tls: tls_config(&identity).expect("a TLS configuration"),
             requests: Mutex::default(),
             connections: AtomicUsize::new(0),
@@ -100,6 +109,7 @@ impl Server {
             names: Vec::new(),
             authority: Authority::Lab,
             scripts_robots: false,
+            closing_alert: true,
         }
     }
 
@@ -178,7 +188,9 @@ impl Shared {
         let connection = ServerConnection::new(Arc::clone(&self.tls)).map_err(io::Error::other)?;
         let mut stream = StreamOwned::new(connection, stream);
         self.converse(&mut stream, address)?;
-        stream.conn.send_close_notify();
+        if self.closing_alert {
+            stream.conn.send_close_notify();
+        }
         stream.flush()
     }
 

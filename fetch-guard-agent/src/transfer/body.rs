@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use http::header::{CONTENT_ENCODING, CONTENT_TYPE};
+use http::header::{CONTENT_ENCODING, CONTENT_TYPE, TRANSFER_ENCODING};
 use http::{HeaderMap, HeaderName};
 use reqwest::Response;
 
 use super::budget::{Budget, Charge};
-use crate::error::{ErrorKind, FetchError, quote, root_cause};
+use crate::error::{ErrorKind, FetchError, causes, quote, root_cause};
 use crate::parser::too_large;
 use crate::progress::Tracker;
 
@@ -22,6 +22,8 @@ pub(crate) struct Body<'a> {
     pub bytes: Vec<u8>,
     /// Every `Content-Encoding`, joined by commas.
     pub encoding: String,
+    /// It had no length, and TLS ended without its closing alert, as on many older servers.
+    pub end_is_unproven: bool,
     _charge: Charge<'a>,
 }
 
@@ -54,11 +56,16 @@ impl<'a> Body<'a> {
         // Pages that were never written cost nothing, so a site gains little by lying here.
         let mut bytes = Vec::with_capacity(expected.unwrap_or_default().min(1 << 20) as usize);
         let mut charge = Charge::new(budget, expected);
-        while let Some(chunk) = response
-            .chunk()
-            .await
-            .map_err(|error| cut_off(bytes.len(), &error))?
-        {
+        let ends_by_closing = response.version() < http::Version::HTTP_2
+            && expected.is_none()
+            && !response.headers().contains_key(TRANSFER_ENCODING);
+        let end_is_unproven = loop {
+            let chunk = match response.chunk().await {
+                Ok(Some(chunk)) => chunk,
+                Ok(None) => break false,
+                Err(error) if ends_by_closing && lacks_closing_alert(&error) => break true,
+                Err(error) => return Err(cut_off(bytes.len(), &error)),
+            };
             let room = limit - bytes.len();
             if chunk.len() > room && overflow == Overflow::Fail {
                 return Err(too_large(limit));
@@ -67,15 +74,22 @@ impl<'a> Body<'a> {
             bytes.extend_from_slice(&chunk[..chunk.len().min(room)]);
             tracker.update(|progress| progress.received = bytes.len() as u64);
             if chunk.len() > room {
-                break;
+                break false;
             }
-        }
+        };
         Ok(Self {
             bytes,
             encoding,
+            end_is_unproven,
             _charge: charge,
         })
     }
+}
+
+fn lacks_closing_alert(error: &reqwest::Error) -> bool {
+    causes(error)
+        .filter_map(|cause| cause.downcast_ref::<std::io::Error>())
+        .any(|cause| cause.kind() == std::io::ErrorKind::UnexpectedEof)
 }
 
 fn cut_off(received: usize, error: &reqwest::Error) -> FetchError {

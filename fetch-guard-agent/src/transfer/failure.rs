@@ -38,7 +38,7 @@ pub(super) fn describe(host: &str, error: &reqwest::Error) -> FetchError {
 fn describe_tls(host: &str, error: &rustls::Error) -> String {
     match error {
         rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer) => format!(
-            "the certificate of {host} comes from an unknown issuer. If that is your organisation's CA, trust it with --ca-file or SSL_CERT_FILE"
+            "the certificate of {host} comes from an unknown issuer. If that is your organisation's CA, trust it with --ca-file"
         ),
         rustls::Error::InvalidCertificate(fault) => format!(
             "the certificate of {host} is not valid: {}",

@@ -20,6 +20,8 @@ use crate::policy::Target;
 
 /// With reqwest's default of 2 MiB, a thousand stalled downloads could hold gigabytes.
 const HTTP2_STREAM_WINDOW: u32 = 1 << 20;
+/// Downloads that wait for memory must not use up the window that they share with small pages.
+const HTTP2_CONNECTION_WINDOW: u32 = 1 << 30;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct RouteKey {
@@ -81,6 +83,7 @@ impl Route {
             .http1_ignore_invalid_headers_in_responses(true)
             .http2_max_header_list_size(256 << 10)
             .http2_initial_stream_window_size(HTTP2_STREAM_WINDOW)
+            .http2_initial_connection_window_size(HTTP2_CONNECTION_WINDOW)
             .pool_idle_timeout(Duration::from_secs(60));
         if let Some(tunnel) = &tunnel {
             builder = builder.unix_socket(tunnel.entrance());

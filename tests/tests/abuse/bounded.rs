@@ -191,3 +191,21 @@ fn many_large_bodies_stay_within_the_budget() {
     let peak = footprint::memory(footprint::worker(&service), "VmHWM");
     assert!(peak <= BUDGET + REST, "{peak} MiB");
 }
+
+#[test]
+fn downloads_that_wait_for_memory_do_not_block_their_http2_connection() {
+    let name = format!("large{}.bin", hosts::next_number("file"));
+    let file = std::fs::File::create(format!("{}/{name}", layout::WWW)).unwrap();
+    file.set_len(30 << 20).unwrap();
+    let service = capped_service(&["--timeout", "40"]);
+    let api = service.api;
+    let fetch = |path: &str| by_rest(api, &format!("https://{}/{path}", layout::DOCS));
+    // It opens the one connection that the others share.
+    fetch("python/").unwrap();
+    scope(|threads| {
+        for number in 0..16 {
+            let path = format!("{name}?{number}");
+            threads.spawn(move || assert_eq!(fetch(&path), Err("unsupported_type".into())));
+        }
+    });
+}

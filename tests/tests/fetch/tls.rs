@@ -61,3 +61,30 @@ fn a_ca_file_without_certificates_is_an_error_that_names_it() {
         assert!(!outcome.logs(file).status.success());
     }
 }
+
+#[test]
+fn a_body_that_ends_without_a_closing_alert_is_read_and_not_called_whole() {
+    let script = |request: &Request| {
+        let framing = match request.path.as_str() {
+            "/length" => "Content-Length: 100\r\n\r\n",
+            "/chunks" => "Transfer-Encoding: chunked\r\n\r\n64\r\n",
+            _ => "\r\n",
+        };
+        Reply::raw(format!(
+            "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n{framing}the text"
+        ))
+    };
+    let site = Server::builder().without_closing_alert().start(script);
+    let page = fetched(&[&site.https("/")]);
+    assert_eq!(page["content"], "the text");
+    assert_mentions(&page["notes"].to_string(), &["may be cut short"]);
+    for path in ["/length", "/chunks"] {
+        fetch_error(&[&site.https(path)], FAILED, "incomplete_body");
+    }
+
+    let orderly = Server::start(script);
+    assert_eq!(
+        fetched(&[&orderly.https("/")])["notes"],
+        serde_json::json!([])
+    );
+}

@@ -43,7 +43,7 @@ fn a_later_page_with_no_copy_says_that_it_fetched_afresh() {
 #[test]
 fn a_first_page_follows_the_caching_rules() {
     const RULE: &str = "Cache-Control";
-    let cases: [(&[_], _); 9] = [
+    let cases: [(&[_], _); 12] = [
         (&[(RULE, "max-age=600")], "v1"),
         (&[(RULE, "private, max-age=600")], "v1"),
         (&[("Expires", "Fri, 01 Jan 2100 00:00:00 GMT")], "v1"),
@@ -52,6 +52,15 @@ fn a_first_page_follows_the_caching_rules() {
         (&[(RULE, "max-age=600, no-store")], "v2"),
         (&[(RULE, "max-age=600, no-cache")], "v2"),
         (&[(RULE, "max-age=0")], "v2"),
+        (&[(RULE, "max-age=600"), (RULE, "No-Cache")], "v2"),
+        (&[(RULE, "MAX-AGE=600")], "v1"),
+        (
+            &[
+                (RULE, "max-age=600"),
+                ("Date", "Mon, 01 Jan 2001 00:00:00 GMT"),
+            ],
+            "v2",
+        ),
         (&[("Last-Modified", "Mon, 01 Jan 2001 00:00:00 GMT")], "v2"),
     ];
     let mut mcp = Mcp::start(&[]);
@@ -70,6 +79,19 @@ fn a_copy_goes_stale() {
     wait_until("it asks again", || {
         mcp.fetch(&site.http("/")).slice().starts_with("v2")
     });
+}
+
+#[test]
+fn a_huge_age_is_merely_stale() {
+    let site = changing_site(&[
+        ("Cache-Control", "max-age=600"),
+        ("Age", "18446744073709551615"),
+    ]);
+    let mut mcp = Mcp::start(&[]);
+    mcp.fetch(&site.http("/")).shows("v1");
+    // One more second would overflow it.
+    std::thread::sleep(std::time::Duration::from_millis(1100));
+    mcp.fetch(&site.http("/")).shows("v2");
 }
 
 #[test]
