@@ -35,6 +35,25 @@ impl Phase {
             Self::Extracting => "extracting the text",
         }
     }
+
+    /// Runs `work`, which is all of this phase, against a deadline.
+    pub async fn within<T>(
+        self,
+        limit: Duration,
+        work: impl Future<Output = Result<T, FetchError>>,
+    ) -> Result<T, FetchError> {
+        let outcome = tokio::time::timeout(limit, work).await;
+        outcome.unwrap_or_else(|_| Err(self.timed_out(limit)))
+    }
+
+    fn timed_out(self, limit: Duration) -> FetchError {
+        let (seconds, doing) = (limit.as_secs_f64(), self.description());
+        let mut message = format!("timed out after {seconds} s while {doing}");
+        if matches!(self, Self::Resolving | Self::Connecting) {
+            message += crate::net::proxy_variable_hint();
+        }
+        FetchError::new(ErrorKind::Timeout, message)
+    }
 }
 
 /// A call's state at one moment.
@@ -73,17 +92,7 @@ impl Tracker {
         limit: Duration,
         work: impl Future<Output = Result<T, FetchError>>,
     ) -> Result<T, FetchError> {
-        tokio::time::timeout(limit, work).await.unwrap_or_else(|_| {
-            let phase = self.get().phase;
-            let mut message = format!(
-                "timed out after {} s while {}",
-                limit.as_secs_f64(),
-                phase.description()
-            );
-            if matches!(phase, Phase::Resolving | Phase::Connecting) {
-                message += crate::net::proxy_variable_hint();
-            }
-            Err(FetchError::new(ErrorKind::Timeout, message))
-        })
+        let outcome = tokio::time::timeout(limit, work).await;
+        outcome.unwrap_or_else(|_| Err(self.get().phase.timed_out(limit)))
     }
 }

@@ -5,23 +5,27 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
 use hyper_util::rt::TokioIo;
 use serde::{Deserialize, Serialize};
 use tokio::net::UnixStream;
+use tokio_io_timeout::TimeoutReader;
 use tokio_util::task::AbortOnDropHandle;
 use tower::BoxError;
 
 use crate::call::{Call, Enforcement, FetchOutput};
-use crate::error::{ErrorKind, FetchError};
+use crate::error::{ErrorKind, FetchError, root_cause};
 use crate::progress::Progress;
 
 /// Where the packaged service listens.
 pub const DEFAULT_SOCKET: &str = "/run/fetch-guard/fetch-guard.sock";
 /// Served on the unix socket only.
 pub const CALL_PATH: &str = "/v1/call";
+/// How late a word from the service may be, before it counts as stuck.
+const GRACE: Duration = Duration::from_secs(5);
 
 /// One line of the service's answer. The last is an `Output` or an `Error`.
 #[derive(Debug, Serialize, Deserialize)]
@@ -70,7 +74,8 @@ impl HostService {
     /// Has the service run its self-test.
     pub async fn readiness(&self) -> Result<Readiness, FetchError> {
         let ask = async {
-            let (body, _connection) = self.send(http::Request::get("/readyz"), Vec::new()).await?;
+            let request = http::Request::get("/readyz");
+            let (body, _connection) = self.send(request, Vec::new(), GRACE).await?;
             Ok(serde_json::from_slice(&body.collect().await?.to_bytes())?)
         };
         ask.await.map_err(|error| self.unreachable(error))
@@ -81,9 +86,9 @@ impl HostService {
         call: &Call,
         mut report: impl FnMut(Progress),
     ) -> Result<Result<FetchOutput, FetchError>, BoxError> {
-        let (mut body, _connection) = self
-            .send(http::Request::post(CALL_PATH), serde_json::to_vec(call)?)
-            .await?;
+        let (request, json) = (http::Request::post(CALL_PATH), serde_json::to_vec(call)?);
+        let longest_silence = call.restrictions.timeout().saturating_add(GRACE);
+        let (mut body, _connection) = self.send(request, json, longest_silence).await?;
         let mut line = Vec::new();
         while let Some(frame) = body.frame().await {
             for piece in frame?
@@ -113,8 +118,11 @@ impl HostService {
         &self,
         request: http::request::Builder,
         body: Vec<u8>,
+        longest_silence: Duration,
     ) -> Result<(Incoming, impl Send), BoxError> {
-        let stream = TokioIo::new(UnixStream::connect(&self.socket).await?);
+        let mut stream = TimeoutReader::new(UnixStream::connect(&self.socket).await?);
+        stream.set_timeout(Some(longest_silence));
+        let stream = TokioIo::new(Box::pin(stream));
         let (mut sender, connection) = hyper::client::conn::http1::handshake(stream).await?;
         let connection = AbortOnDropHandle::new(tokio::spawn(connection));
         let request = request
@@ -127,8 +135,9 @@ impl HostService {
         FetchError::new(
             ErrorKind::NoGuard,
             format!(
-                "The host service at {} did not answer: {error}",
-                self.socket.display()
+                "The host service at {} did not answer: {}",
+                self.socket.display(),
+                root_cause(&*error)
             ),
         )
     }

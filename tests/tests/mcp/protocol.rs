@@ -102,6 +102,20 @@ fn each_broken_message_gets_an_error_and_the_next_call_works() {
 }
 
 #[test]
+fn params_that_do_not_fit_a_known_method_are_invalid() {
+    let mut mcp = Mcp::start(&[]);
+    for (method, params) in [
+        ("resources/read", json!({})),
+        ("completion/complete", json!({})),
+        ("tools/list", json!({ "cursor": "made-up" })),
+        ("prompts/list", json!({ "cursor": "made-up" })),
+    ] {
+        let reply = mcp.request(method, params);
+        assert_eq!(reply["error"]["code"], -32602, "{method}: {reply}");
+    }
+}
+
+#[test]
 fn what_calls_for_no_answer_gets_none() {
     let mut mcp = Mcp::start(&[]);
     mcp.process.send("\r\n  \n");

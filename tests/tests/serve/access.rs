@@ -71,6 +71,20 @@ fn the_operator_can_name_hosts_and_origins() {
 }
 
 #[test]
+fn a_host_with_its_port_and_an_extensions_origin_can_be_named() {
+    let (host, origin) = ("fetch.test:8080", "chrome-extension://abc");
+    let options = ["--allow-host", host, "--allow-origin", origin];
+    let (site, service) = (open_site(), Service::start(&options));
+    let known = [("Host", host), ("Origin", origin)];
+    assert_eq!(statuses(service.api, &known, &site), [200; 5]);
+    let other = [("Origin", "chrome-extension://abd")];
+    assert_eq!(statuses(service.api, &other, &site), [403; 5]);
+
+    let schemeless = fetch_guard(["serve", "--allow-origin", "app.test:3000"]).finish();
+    schemeless.exits(2).logs("SCHEME://HOST");
+}
+
+#[test]
 fn it_does_not_listen_beyond_loopback_without_a_token() {
     for flag in ["--listen", "--proxy-listen"] {
         for address in ["0.0.0.0:0", "[::]:0", "10.0.0.2:0"] {

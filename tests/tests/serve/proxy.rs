@@ -256,6 +256,36 @@ fn a_silent_connection_times_out_and_a_slow_one_does_not() {
 }
 
 #[test]
+fn a_client_that_stops_reading_loses_its_place() {
+    let large = Server::start(|_| Reply::text(vec![b'x'; 32 << 20]));
+    let options = ["--max-calls", "1", "--proxy-idle-timeout", "2"];
+    let (site, service) = (open_site(), Service::start(&options));
+    let mut stalled = Connection::to(service.proxy);
+    stalled.send(format!(
+        "GET {} HTTP/1.1\r\nHost: a\r\n\r\n",
+        large.http("/")
+    ));
+    stalled.head().is(200);
+    wait_until("its place is free", || {
+        proxied_get(&service, &site.http("/")).status == 200
+    });
+}
+
+#[test]
+fn sloppy_headers_are_passed_on_clean() {
+    let many: String = (0..120)
+        .map(|number| format!("X-{number}: 1\r\n"))
+        .collect();
+    let response = format!(
+        "HTTP/1.1 200 OK\r\nX-Spaced : a\r\nX-Folded: b\r\n c\r\n{many}Content-Length: 2\r\n\r\nok"
+    );
+    let site = Server::start(move |_| Reply::raw(response.clone()));
+    let response = proxied_get(&Service::start(&[]), &site.http("/")).is(200);
+    let values = ["x-spaced", "x-folded", "x-119"].map(|name| response.header(name));
+    assert_eq!(values, [Some("a"), Some("b c"), Some("1")]);
+}
+
+#[test]
 fn a_failure_is_502_with_its_cause() {
     let (site, service) = (
         Server::start(|_| Reply::raw("220 mail\r\n\r\n")),

@@ -196,3 +196,22 @@ fn an_mcp_session_outlives_a_restart_of_the_service() {
     let _restarted = HostService::at(host.socket, &[]);
     mcp.fetch(&site.http("/")).shows("page /");
 }
+
+#[test]
+fn a_service_that_is_stuck_does_not_hold_its_caller() {
+    let socket = format!("{}/stuck{}", layout::DIR, hosts::next_number("socket"));
+    let _never_accepts = std::os::unix::net::UnixListener::bind(&socket).unwrap();
+    rustix::fs::chmod(&socket, 0o666.into()).unwrap();
+    let fetch = fetch_guard([
+        "fetch",
+        "--socket",
+        &socket,
+        "--timeout",
+        "1",
+        "http://docs.lab.test/",
+    ]);
+    as_user(&fetch)
+        .finish()
+        .exits(4)
+        .logs("did not answer: timed out");
+}

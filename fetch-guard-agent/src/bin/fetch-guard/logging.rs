@@ -11,7 +11,7 @@ use tracing_subscriber::prelude::*;
 
 const MOST_QUEUED_BYTES: usize = 4 << 20;
 /// Lines that come this close together share a write.
-const GATHERING: Duration = Duration::from_millis(1);
+const GATHERING: Duration = Duration::from_millis(5);
 
 static IN_BACKGROUND: AtomicBool = AtomicBool::new(false);
 static QUEUE: Mutex<Queue> = Mutex::new(Queue {

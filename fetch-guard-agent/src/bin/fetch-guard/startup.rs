@@ -82,7 +82,7 @@ pub fn block_on_runtime<T>(
         .map_err(could_not("start the runtime"))?;
     let outcome = runtime.block_on(work);
     // Calls that are cut off log their audit lines as they are dropped. The wait is bounded,
-    // because a write to a client that stopped reading must not keep the process alive.
+    // because a search of a long text cannot be stopped.
     runtime.shutdown_timeout(std::time::Duration::from_secs(2));
     outcome
 }

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv6Addr};
 
 use fetch_guard_agent::policy::{Gate, parse_url, without_credentials};
-use fetch_guard_agent::{Audit, ErrorKind, FetchError, Restrictions};
+use fetch_guard_agent::{Audit, ErrorKind, FetchError, Phase, Restrictions};
 use url::Url;
 
 /// Whether a target may be fetched.
@@ -31,15 +31,7 @@ pub async fn judge(gate: &Gate, target: &str, limits: &Restrictions, caller: &st
     let url = as_url(target);
     audit.url = url.as_ref().ok().map(|url| without_credentials(url).into());
     let check = async { gate.check(&url?, &Restrictions::default()).await };
-    let timed_out = |_| {
-        Err(FetchError::new(
-            ErrorKind::Timeout,
-            "timed out while resolving the name in DNS",
-        ))
-    };
-    let checked = tokio::time::timeout(limits.timeout(), check)
-        .await
-        .unwrap_or_else(timed_out);
+    let checked = Phase::Resolving.within(limits.timeout(), check).await;
     audit.settle(&checked);
 
     let error = checked.as_ref().err();

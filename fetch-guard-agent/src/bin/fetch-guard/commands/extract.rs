@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use fetch_guard_agent::guard::User;
 use fetch_guard_agent::policy::without_credentials;
-use fetch_guard_agent::{Document, ErrorKind, FetchError, ParserProgram, Parsers, Source};
+use fetch_guard_agent::{Document, ErrorKind, FetchError, ParserProgram, Parsers, Phase, Source};
 use url::Url;
 
 use crate::options::{LimitOptions, ViewOptions};
@@ -43,15 +43,9 @@ pub fn run(args: Args, parsers: ParserProgram) -> Outcome {
     };
     let wanted = args.view.args(String::new());
     let document = Document::new(startup::block_on(async {
-        let timed_out =
-            |_| FetchError::new(ErrorKind::Timeout, "timed out while extracting the text");
         let parsers = Parsers::new(parsers);
-        tokio::time::timeout(
-            limits.timeout(),
-            parsers.extract(source, wanted.mode(), "", limits.max_bytes()),
-        )
-        .await
-        .map_err(timed_out)?
+        let extract = parsers.extract(source, wanted.mode(), "", limits.max_bytes());
+        Phase::Extracting.within(limits.timeout(), extract).await
     })?);
 
     let view = document.view(&wanted, url.as_ref().and_then(Url::fragment));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use fetch_guard_agent::{Call, FetchArgs, FetchError, FetchOutput, Progress};
+use rmcp::handler::server::common::reject_cursor;
 use rmcp::model::*;
 use rmcp::service::RequestContext;
 use rmcp::{RoleServer, ServerHandler};
@@ -28,15 +29,20 @@ impl Handler {
         context: &Context,
     ) -> Result<Result<FetchOutput, FetchError>, ErrorData> {
         call.caller = caller(context);
+        admission(context).inspect(|admission| admission.begin_call());
         let (latest, updates) = watch::channel(Progress::default());
         let result = tokio::select! {
             result = self.0.fetch(call, |progress| _ = latest.send_replace(progress)) => result,
             () = report_progress(updates, context) => unreachable!("reports end only with the call"),
-            () = context.ct.cancelled() => return Err(ErrorData::internal_error("The call was cancelled", None)),
+            () = cancelled(context) => return Err(ErrorData::internal_error("The call was cancelled", None)),
         };
-        admission(context).inspect(|admission| admission.settle(&result));
-        Ok(result)
+        Ok(settled(result, context))
     }
+}
+
+fn settled<T>(result: Result<T, FetchError>, context: &Context) -> Result<T, FetchError> {
+    admission(context).inspect(|admission| admission.settle(&result));
+    result
 }
 
 /// Over HTTP, the server's front door has said who is calling.
@@ -50,8 +56,20 @@ fn admission(context: &Context) -> Option<&Arc<Admission>> {
 
 fn caller(context: &Context) -> String {
     admission(context)
-        .map(|admission| admission.caller.clone())
+        .map(|admission| admission.caller.to_string())
         .unwrap_or_default()
+}
+
+async fn cancelled(context: &Context) {
+    match admission(context) {
+        Some(admission) => {
+            _ = context
+                .ct
+                .run_until_cancelled(admission.cancellation.notified())
+                .await
+        }
+        None => context.ct.cancelled().await,
+    }
 }
 
 async fn report_progress(mut updates: watch::Receiver<Progress>, context: &Context) {
@@ -114,9 +132,10 @@ impl ServerHandler for Handler {
 
     async fn list_tools(
         &self,
-        _: Option<PaginatedRequestParams>,
+        page: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
+        reject_cursor(page.as_ref())?;
         Ok(ListToolsResult::with_all_items(vec![definition()]))
     }
 
@@ -129,12 +148,10 @@ impl ServerHandler for Handler {
             return Err(unknown("tool", &request.name));
         }
         // Bad arguments are a tool's error, not the protocol's, so that the model sees and mends them.
-        let result = match tool::audited_arguments(
-            &request.arguments.unwrap_or_default(),
-            &caller(&context),
-        ) {
+        let arguments = request.arguments.unwrap_or_default();
+        let result = match tool::audited_arguments(&arguments, &caller(&context)) {
             Ok(args) => self.fetch(args.into(), &context).await?,
-            Err(error) => Err(error),
+            Err(error) => settled(Err(error), &context),
         };
         let result = match result {
             Ok(output) => CallToolResult::success(
@@ -151,9 +168,10 @@ impl ServerHandler for Handler {
 
     async fn list_prompts(
         &self,
-        _: Option<PaginatedRequestParams>,
+        page: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListPromptsResult, ErrorData> {
+        reject_cursor(page.as_ref())?;
         let url = PromptArgument::new("url")
             .with_description("The http or https URL")
             .with_required(true);
@@ -231,6 +249,9 @@ impl ServerHandler for Handler {
                 format!("{method} needs a name, and an object as arguments"),
                 None,
             ),
+            method @ ("resources/read" | "completion/complete") => {
+                ErrorData::invalid_params(format!("The params do not fit {method}"), None)
+            }
             method => ErrorData::new(
                 ErrorCode::METHOD_NOT_FOUND,
                 format!("Method not found: {method}"),

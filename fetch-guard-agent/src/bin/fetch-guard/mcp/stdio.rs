@@ -7,17 +7,30 @@ use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ErrorData, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use serde_json::{Value, json};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 
 const LONGEST_LINE: u64 = 4 << 20;
 
-pub struct Stdio(mpsc::Receiver<ClientJsonRpcMessage>);
+/// A message to write, and where to say how that went.
+type Outgoing = (ServerJsonRpcMessage, oneshot::Sender<io::Result<()>>);
+
+pub struct Stdio {
+    received: mpsc::Receiver<ClientJsonRpcMessage>,
+    /// One thread writes them in order, so that no progress report follows its call's result.
+    outgoing: std::sync::mpsc::Sender<Outgoing>,
+}
 
 impl Stdio {
     pub fn start() -> Self {
         let (messages, received) = mpsc::channel(16);
         std::thread::spawn(move || read_messages(&messages));
-        Self(received)
+        let (outgoing, queue) = std::sync::mpsc::channel::<Outgoing>();
+        std::thread::spawn(move || {
+            for (message, outcome) in queue {
+                let _ = outcome.send(write_line(&message));
+            }
+        });
+        Self { received, outgoing }
     }
 }
 
@@ -28,12 +41,13 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let written = tokio::task::spawn_blocking(move || write_line(&message));
-        async { written.await? }
+        let (outcome, written) = oneshot::channel();
+        let _ = self.outgoing.send((message, outcome));
+        async { written.await.map_err(io::Error::other)? }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        self.0.recv().await
+        self.received.recv().await
     }
 
     async fn close(&mut self) -> io::Result<()> {

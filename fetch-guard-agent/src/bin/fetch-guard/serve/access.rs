@@ -1,5 +1,6 @@
 //! Who may call: the token, and the Host and Origin checks that keep web pages out.
 
+use std::convert::Infallible;
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
@@ -12,7 +13,7 @@ use http::header::{
 use http::uri::Authority;
 use http::{HeaderMap, HeaderValue};
 use subtle::ConstantTimeEq;
-use url::Url;
+use url::{Position, Url};
 
 use super::connections::Door;
 use crate::usage;
@@ -23,17 +24,17 @@ pub struct AccessOptions {
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
     /// Accept this name in the Host header (repeatable)
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = host_name)]
     allow_host: Vec<String>,
     /// Accept requests from web pages of this origin (repeatable)
-    #[arg(long, value_name = "ORIGIN", value_delimiter = ',')]
-    allow_origin: Vec<Url>,
+    #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
+    allow_origin: Vec<String>,
 }
 
 pub struct Access {
     token: Option<String>,
     hosts: Vec<String>,
-    origins: Vec<url::Origin>,
+    origins: Vec<String>,
 }
 
 impl AccessOptions {
@@ -65,7 +66,7 @@ impl AccessOptions {
         Ok(Access {
             token,
             hosts: self.allow_host.clone(),
-            origins: self.allow_origin.iter().map(Url::origin).collect(),
+            origins: self.allow_origin.clone(),
         })
     }
 }
@@ -99,11 +100,7 @@ impl Access {
 
     /// What lets a page read our reply, if the operator named its origin.
     pub fn cors_headers(&self, request: &HeaderMap) -> HeaderMap {
-        let named = |origin: &&HeaderValue| {
-            self.origins
-                .iter()
-                .any(|ours| ours.is_tuple() && ours.ascii_serialization() == **origin)
-        };
+        let named = |origin: &&HeaderValue| self.origins.iter().any(|ours| ours == *origin);
         let Some(origin) = request.get(ORIGIN).filter(named) else {
             return HeaderMap::new();
         };
@@ -150,14 +147,25 @@ impl Access {
     }
 
     fn is_known_origin(&self, header: &HeaderValue) -> bool {
-        let origin = header
-            .to_str()
-            .ok()
-            .and_then(|origin| Url::parse(origin).ok());
-        origin.is_some_and(|origin| {
-            origin.host_str().is_some_and(is_loopback) || self.origins.contains(&origin.origin())
-        })
+        let text = header.to_str().unwrap_or_default();
+        Url::parse(text).is_ok_and(|url| url.host_str().is_some_and(is_loopback))
+            || origin(text).is_ok_and(|origin| self.origins.contains(&origin))
     }
+}
+
+/// A `Host` header is judged without its port.
+fn host_name(text: &str) -> Result<String, Infallible> {
+    Ok(text
+        .parse::<Authority>()
+        .map_or_else(|_| text.into(), |authority| authority.host().into()))
+}
+
+/// As a browser sends it. `Url::origin` would know none for an extension's or an editor's scheme.
+fn origin(text: &str) -> Result<String, &'static str> {
+    let url = Url::parse(text).ok().filter(Url::has_host);
+    let url = url.ok_or("an origin is SCHEME://HOST, or SCHEME://HOST:PORT")?;
+    let authority = &url[Position::BeforeHost..Position::AfterPort];
+    Ok(format!("{}://{authority}", url.scheme()))
 }
 
 fn offered_token(header: &HeaderValue) -> Option<String> {

@@ -1,27 +1,39 @@
 //! The bound on calls in hand.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use fetch_guard_agent::{ErrorKind, FetchError};
-use tokio::sync::OwnedSemaphorePermit;
+use tokio::sync::{Notify, OwnedSemaphorePermit};
 
 use super::Server;
 use super::connections::Peer;
 
 /// One call's place in the server. Dropping it frees the place, and counts the call.
 pub struct Admission {
-    pub caller: String,
+    pub caller: Arc<str>,
+    /// Told when an MCP client cancels by a request of its own.
+    pub cancellation: Notify,
     server: Arc<Server>,
     interface: &'static str,
     started: Instant,
-    outcome: OnceLock<&'static str>,
+    /// None until it is known to be a call. An MCP request may be only a listing.
+    outcome: Mutex<Option<&'static str>>,
     _place: OwnedSemaphorePermit,
 }
 
 impl Admission {
-    /// Nothing queues: a call has a place at once, or is turned away.
+    /// A place for a call.
     pub(super) fn request(
+        server: &Arc<Server>,
+        interface: &'static str,
+        peer: &Peer,
+    ) -> Result<Self, FetchError> {
+        Self::place(server, interface, peer).inspect(Self::begin_call)
+    }
+
+    /// Nothing queues: a request has a place at once, or is turned away.
+    pub(super) fn place(
         server: &Arc<Server>,
         interface: &'static str,
         peer: &Peer,
@@ -36,23 +48,33 @@ impl Admission {
             ));
         };
         server.metrics.in_flight.inc();
-        let (caller, server) = (peer.caller.to_string(), server.clone());
+        let (caller, server) = (peer.caller.clone(), server.clone());
         Ok(Self {
             caller,
+            cancellation: Notify::new(),
             server,
             interface,
             started: Instant::now(),
-            outcome: OnceLock::new(),
+            outcome: Mutex::default(),
             _place: place,
         })
     }
 
+    /// From now on it counts, as cancelled unless it is settled.
+    pub fn begin_call(&self) {
+        self.record("cancelled");
+    }
+
     pub fn settle<T>(&self, result: &Result<T, FetchError>) {
-        let _ = self.outcome.set(
+        self.record(
             result
                 .as_ref()
                 .map_or_else(|error| error.kind.name(), |_| "ok"),
         );
+    }
+
+    fn record(&self, outcome: &'static str) {
+        *self.outcome.lock().expect("no update panics") = Some(outcome);
     }
 }
 
@@ -60,8 +82,7 @@ impl Drop for Admission {
     fn drop(&mut self) {
         let metrics = &self.server.metrics;
         metrics.in_flight.dec();
-        // An MCP request that fetched nothing, such as a listing, is not a call.
-        if let Some(outcome) = self.outcome.get() {
+        if let Ok(&mut Some(outcome)) = self.outcome.get_mut() {
             metrics.count(self.interface, outcome);
             metrics.time(self.interface, self.started.elapsed());
         }

@@ -11,51 +11,21 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, post};
 use axum::{Extension, Json, Router};
 use fetch_guard_agent::service::{CALL_PATH, Event, Readiness};
-use fetch_guard_agent::{Call, Enforcement, ErrorKind, FetchError, FetchOutput, guard};
+use fetch_guard_agent::{Call, Enforcement, FetchError, FetchOutput, guard};
 use futures_util::{FutureExt, StreamExt, stream};
-use http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
-use http::{HeaderValue, Method, StatusCode};
-use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
-use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use http::header::CONTENT_TYPE;
+use http::{Method, StatusCode};
 use serde::de::DeserializeOwned;
 
 use super::connections::{Door, Peer};
-use super::{Admission, Server, metrics, openapi};
-use crate::fetcher::Fetcher;
-use crate::mcp::Handler;
+use super::failure::Failure;
+use super::{Admission, Server, mcp, metrics, openapi};
 use crate::verdict::{Verdict, judge};
 use crate::{tool, usage};
 
 const MOST_BODY_BYTES: usize = 256 << 10;
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_TARGETS: usize = 64;
-
-/// A refusal or a failure.
-#[derive(serde::Serialize, schemars::JsonSchema)]
-pub struct Failure {
-    error: FetchError,
-}
-
-impl From<FetchError> for Failure {
-    fn from(error: FetchError) -> Self {
-        Self { error }
-    }
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        let kind = self.error.kind;
-        let status =
-            StatusCode::from_u16(kind.http_status()).expect("every kind has a valid status");
-        let mut response = (status, Json(self)).into_response();
-        response.headers_mut().extend(match kind {
-            ErrorKind::Overloaded => Some((RETRY_AFTER, HeaderValue::from(1))),
-            ErrorKind::Unauthorized => Some((WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
-            _ => None,
-        });
-        response
-    }
-}
 
 /// One target, or several.
 #[derive(serde::Deserialize, schemars::JsonSchema)]
@@ -83,27 +53,14 @@ pub enum CheckResponse {
 type Shared = State<Arc<Server>>;
 
 pub(super) fn router(server: &Arc<Server>) -> Router {
-    let fetcher = Arc::new(Fetcher::Here(server.client.clone()));
-    // Without sessions nothing piles up, and any node can take any call. `guard_door` checks Host and Origin.
-    let mut config = StreamableHttpServerConfig::default().disable_allowed_hosts();
-    (config.legacy_session_mode, config.json_response) = (false, true);
-    let mcp = StreamableHttpService::new(
-        move || Ok(Handler::new(fetcher.clone())),
-        Arc::new(NeverSessionManager::default()),
-        config,
-    );
-    let mcp = move |State(server): Shared, Extension(peer): Extension<Peer>, request: Request| async move {
-        let (mut head, body) = request.into_parts();
-        head.extensions
-            .insert(Arc::new(Admission::request(&server, "mcp", &peer)?));
-        Ok::<_, Failure>(
-            mcp.handle(Request::from_parts(head, Body::from(read(body).await?)))
-                .await,
-        )
+    let endpoint = Arc::new(mcp::Endpoint::new(server.clone()));
+    let answer_mcp = move |Extension(peer): Extension<Peer>, request: Request| async move {
+        let answer = endpoint.answer(request, &peer).await;
+        answer.unwrap_or_else(|error| Failure::from(error).into_json_rpc())
     };
 
     Router::new()
-        .route("/mcp", any(mcp))
+        .route(mcp::PATH, any(answer_mcp))
         .route("/v1/fetch", post(fetch))
         .route("/v1/check", post(check))
         .route(CALL_PATH, post(call))
@@ -139,12 +96,16 @@ async fn guard_door(
         Ok(()) => (cors, next.run(request).await).into_response(),
         Err(error) => {
             server.metrics.count("http", error.kind.name());
-            (cors, Failure::from(error)).into_response()
+            let response = match request.uri().path() {
+                mcp::PATH => Failure::from(error).into_json_rpc(),
+                _ => Failure::from(error).into_response(),
+            };
+            (cors, response).into_response()
         }
     }
 }
 
-async fn read(body: Body) -> Result<Bytes, FetchError> {
+pub(super) async fn read(body: Body) -> Result<Bytes, FetchError> {
     let body =
         tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, MOST_BODY_BYTES)).await;
     body.ok().and_then(Result::ok).ok_or_else(|| usage(format!("The request's body must arrive within {BODY_TIMEOUT:?}, and hold at most {MOST_BODY_BYTES} bytes")))
@@ -169,7 +130,7 @@ async fn fetch(
         server
             .client
             .fetch(Call {
-                caller: admission.caller.clone(),
+                caller: admission.caller.to_string(),
                 ..args.into()
             })
             .await
@@ -225,7 +186,7 @@ async fn call(
     }
     let admission = Admission::request(&server, "socket", &peer)?;
     let call = Call {
-        caller: admission.caller.clone(),
+        caller: admission.caller.to_string(),
         ..read_json(body, "a call with options that only narrow").await?
     };
     let (reports, mut reported) = tokio::sync::mpsc::channel(1);

@@ -11,6 +11,7 @@ use hyper::body::Incoming;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpStream, UnixListener, UnixStream};
 use tokio::sync::Semaphore;
+use tokio_io_timeout::TimeoutWriter;
 use tokio_util::either::Either;
 
 use super::Server;
@@ -87,9 +88,12 @@ impl Listener {
 }
 
 /// Starts a task that has `answer` answer every request that reaches `listener`.
+///
+/// A client that takes none of its reply for `patience` is cut off, which frees what it holds.
 pub(super) fn accept<F>(
     server: &Arc<Server>,
     listener: Listener,
+    patience: Duration,
     answer: impl Fn(http::Request<Incoming>, Peer) -> F + Clone + Send + 'static,
 ) where
     F: Future<Output = Response> + Send + 'static,
@@ -118,8 +122,10 @@ pub(super) fn accept<F>(
                         http.timer(TokioTimer::new())
                             .header_read_timeout(HEAD_TIMEOUT)
                             .max_buf_size(MOST_HEAD_BYTES);
+                        let mut stream = TimeoutWriter::new(stream);
+                        stream.set_timeout(Some(patience));
                         let mut connection = pin!(
-                            http.serve_connection(TokioIo::new(stream), service)
+                            http.serve_connection(TokioIo::new(Box::pin(stream)), service)
                                 .with_upgrades()
                         );
                         if draining

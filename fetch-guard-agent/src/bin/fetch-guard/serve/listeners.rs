@@ -52,6 +52,7 @@ impl Listeners {
     }
 
     pub(super) fn serve(self, server: &Arc<Server>, args: &Args) -> io::Result<()> {
+        let (timeout, idle_timeout) = (server.limits.timeout(), args.proxy_idle_timeout);
         let router = api::router(server);
         let api = move |mut request: http::Request<hyper::body::Incoming>, peer| {
             request.extensions_mut().insert(peer);
@@ -60,19 +61,18 @@ impl Listeners {
         };
         for listener in self.api {
             tracing::info!(address = %listener.local_addr()?, "listening");
-            connections::accept(server, Listener::tcp(listener)?, api.clone());
+            connections::accept(server, Listener::tcp(listener)?, timeout, api.clone());
         }
         if let Some((listener, path)) = self.socket.zip(args.socket.as_ref()) {
             tracing::info!(socket = %path.display(), "listening");
-            connections::accept(server, Listener::unix(listener)?, api);
+            connections::accept(server, Listener::unix(listener)?, timeout, api);
         }
-        let proxy = Arc::new(Proxy::new(server.clone(), args.proxy_idle_timeout));
+        let proxy = Arc::new(Proxy::new(server.clone(), idle_timeout));
         for listener in self.proxy {
             tracing::info!(proxy = %listener.local_addr()?, "listening");
             let proxy = proxy.clone();
-            connections::accept(server, Listener::tcp(listener)?, move |request, peer| {
-                proxy.clone().answer(request, peer)
-            });
+            let answer = move |request, peer| proxy.clone().answer(request, peer);
+            connections::accept(server, Listener::tcp(listener)?, idle_timeout, answer);
         }
         Ok(())
     }

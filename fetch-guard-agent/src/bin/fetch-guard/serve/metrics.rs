@@ -38,7 +38,7 @@ impl Metrics {
         );
         registry.register(
             "calls",
-            "Finished calls, by interface and by outcome: ok, or an error's kind",
+            "Finished calls, by interface and by outcome: ok, cancelled, or an error's kind",
             calls.clone(),
         );
         registry.register(

@@ -5,7 +5,8 @@ use fetch_guard_agent::service::Readiness;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
-use super::api::{CheckRequest, CheckResponse, Failure};
+use super::api::{CheckRequest, CheckResponse};
+use super::failure::Failure;
 use crate::tool;
 
 pub fn document() -> Value {

@@ -1,90 +1,26 @@
 //! Plain HTTP, with any method and streamed bodies, over connections that are kept.
 
-use std::collections::HashMap;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use axum::body::Body;
 use axum::response::Response;
 use fetch_guard_agent::policy::Target;
 use fetch_guard_agent::{ErrorKind, FetchError};
-use http::header::{CONNECTION, CONTENT_LENGTH, HOST, TRANSFER_ENCODING, VIA};
+use http::header::HOST;
 use http::uri::PathAndQuery;
-use http::{HeaderMap, HeaderValue, Request, Version};
+use http::{HeaderValue, Request, Version};
 use http_body_util::BodyExt;
 use hyper::body::{Body as _, Incoming};
-use hyper::client::conn::http1::{self, SendRequest};
+use hyper::client::conn::http1;
 use hyper_util::rt::TokioIo;
 use url::Position;
 
-use super::metered::{Meter, Metered};
+use super::headers::pass_on;
+use super::kept::{Key, Upstream};
+use super::metered::Metered;
 use super::{Proxy, Record};
 use crate::usage;
-
-const MOST_KEPT: usize = 1024;
-const HOP_BY_HOP: [&str; 7] = [
-    "connection",
-    "keep-alive",
-    "proxy-authenticate",
-    "proxy-authorization",
-    "proxy-connection",
-    "te",
-    "upgrade",
-];
-
-/// A site can tie a login to a connection, so callers never share one.
-type Key = (String, HeaderValue);
-
-struct Upstream {
-    sender: SendRequest<Body>,
-    address: SocketAddr,
-    meter: Arc<Meter>,
-}
-
-/// Connections that are idle, or soon will be.
-#[derive(Default)]
-pub struct Kept(Mutex<KeptState>);
-
-#[derive(Default)]
-struct KeptState {
-    connections: HashMap<Key, Vec<Upstream>>,
-    count: usize,
-}
-
-impl Kept {
-    /// Only a connection to an address that this very request's check passed.
-    fn take(&self, key: &Key, target: &Target) -> Option<Upstream> {
-        let KeptState { connections, count } = &mut *self.0.lock().expect("no update panics");
-        let kept = connections.get_mut(key)?;
-        let position = kept.iter().rposition(|upstream| {
-            upstream.sender.is_ready() && target.addresses().contains(&upstream.address)
-        })?;
-        *count -= 1;
-        Some(kept.swap_remove(position))
-    }
-
-    /// A connection that is not kept closes after its response.
-    fn keep(&self, key: Key, upstream: Upstream) {
-        let KeptState { connections, count } = &mut *self.0.lock().expect("no update panics");
-        if *count < MOST_KEPT {
-            *count += 1;
-            connections.entry(key).or_default().push(upstream);
-        }
-    }
-
-    fn forget_closed(&self, key: &Key) {
-        let KeptState { connections, count } = &mut *self.0.lock().expect("no update panics");
-        let Some(kept) = connections.get_mut(key) else {
-            return;
-        };
-        *count -= kept
-            .extract_if(.., |upstream| upstream.sender.is_closed())
-            .count();
-        if kept.is_empty() {
-            connections.remove(key);
-        }
-    }
-}
 
 impl Proxy {
     pub(super) async fn forward(
@@ -115,7 +51,7 @@ impl Proxy {
         self: &Arc<Self>,
         request: Request<Incoming>,
         target: &Target,
-        caller: &str,
+        caller: &Arc<str>,
     ) -> Result<(http::Response<Incoming>, SocketAddr), FetchError> {
         let (mut head, body) = request.into_parts();
         // The site must see the host that was checked, whatever the client's Host header says.
@@ -130,7 +66,7 @@ impl Proxy {
             .unwrap_or(PathAndQuery::from_static("/"))
             .into();
         head.version = Version::HTTP_11;
-        let key = (caller.to_owned(), host);
+        let key = (caller.clone(), host);
 
         // A site may close a kept connection just as we use it, so only what can be sent twice goes on one.
         if head.method.is_idempotent()
@@ -149,9 +85,7 @@ impl Proxy {
                 answered => return answered,
             }
         }
-        let upstream = self
-            .within_timeout("connecting", Box::pin(self.open(target, &key)))
-            .await?;
+        let upstream = Box::pin(self.open(target, &key)).await?;
         self.send(upstream, Request::from_parts(head, Body::new(body)), &key)
             .await
     }
@@ -178,17 +112,20 @@ impl Proxy {
         let address = upstream.address;
         if reusable {
             self.kept.keep(key.clone(), upstream);
-            // Its task may have ended, and swept, before it was kept.
-            self.kept.forget_closed(key);
         }
         Ok((response, address))
     }
 
     async fn open(self: &Arc<Self>, target: &Target, key: &Key) -> Result<Upstream, FetchError> {
-        let (stream, address) = self.dialer.connect(target).await?;
+        let (stream, address) = self.connect(target).await?;
         let (stream, meter) = Metered::new(stream);
         let mut http = http1::Builder::new();
         http.title_case_headers(true).max_buf_size(128 << 10);
+        // As lenient as a fetch is. hyper writes each header anew, so the client gets them clean.
+        http.max_headers(256)
+            .allow_obsolete_multiline_headers_in_responses(true)
+            .allow_spaces_after_header_name_in_responses(true)
+            .ignore_invalid_headers_in_responses(true);
         let (sender, connection) = http
             .handshake(TokioIo::new(stream))
             .await
@@ -216,22 +153,4 @@ fn no_response(error: hyper::Error) -> FetchError {
         ErrorKind::ConnectionFailed
     };
     FetchError::new(kind, format!("the site gave no response: {error}"))
-}
-
-/// Removes what concerns one connection only, and signs the message as RFC 9110 asks.
-fn pass_on(headers: &mut HeaderMap) {
-    // hyper frames the body anew by this header. A length beside it could smuggle a second request.
-    if headers.contains_key(TRANSFER_ENCODING) {
-        headers.remove(CONTENT_LENGTH);
-    }
-    let listed = headers
-        .get_all(CONNECTION)
-        .iter()
-        .filter_map(|value| value.to_str().ok())
-        .flat_map(|value| value.split(','));
-    let listed: Vec<String> = listed.map(|name| name.trim().into()).collect();
-    for name in listed.iter().map(String::as_str).chain(HOP_BY_HOP) {
-        headers.remove(name);
-    }
-    headers.append(VIA, HeaderValue::from_static("1.1 fetch-guard"));
 }

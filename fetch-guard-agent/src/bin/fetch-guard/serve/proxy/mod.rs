@@ -1,23 +1,27 @@
 //! The forward proxy: CONNECT and plain HTTP, behind the same gate and dialer as a fetch.
 
 mod forward;
+mod headers;
+mod kept;
 mod metered;
 mod tunnel;
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::response::{IntoResponse, Response};
 use fetch_guard_agent::net::Dialer;
 use fetch_guard_agent::policy::{Target, parse_url, without_credentials};
-use fetch_guard_agent::{Audit, ErrorKind, FetchError, Restrictions};
+use fetch_guard_agent::{Audit, ErrorKind, FetchError, Phase, Restrictions};
 use http::header::{PROXY_AUTHENTICATE, PROXY_AUTHORIZATION, WWW_AUTHENTICATE};
 use http::{HeaderValue, Method, Request, StatusCode};
 use hyper::body::Incoming;
+use tokio::net::TcpStream;
 use url::Url;
 
-use super::api::Failure;
 use super::connections::Peer;
+use super::failure::Failure;
 use super::{Admission, Server};
 use crate::usage;
 
@@ -25,7 +29,7 @@ pub struct Proxy {
     server: Arc<Server>,
     dialer: Dialer,
     idle_timeout: Duration,
-    kept: forward::Kept,
+    kept: kept::Kept,
 }
 
 /// One request's place and audit line, which last until its last byte.
@@ -48,7 +52,7 @@ impl Proxy {
             dialer: server.client.dialer(),
             server,
             idle_timeout,
-            kept: forward::Kept::default(),
+            kept: kept::Kept::default(),
         }
     }
 
@@ -74,7 +78,10 @@ impl Proxy {
         peer: &Peer,
     ) -> Result<Response, FetchError> {
         let Server {
-            access, metrics, ..
+            access,
+            limits,
+            metrics,
+            ..
         } = &*self.server;
         access
             .check_token(request.headers().get(PROXY_AUTHORIZATION))
@@ -92,10 +99,7 @@ impl Proxy {
                 .check(&url, &Restrictions::default())
                 .await
         };
-        let target: Target = match self
-            .within_timeout("resolving the name in DNS", check)
-            .await
-        {
+        let target = match Phase::Resolving.within(limits.timeout(), check).await {
             Ok(target) => target,
             Err(error) => return record.settle(Err(error)),
         };
@@ -105,15 +109,11 @@ impl Proxy {
         }
     }
 
-    async fn within_timeout<T>(
-        &self,
-        doing: &str,
-        work: impl Future<Output = Result<T, FetchError>>,
-    ) -> Result<T, FetchError> {
-        let timed_out = |_| FetchError::new(ErrorKind::Timeout, format!("timed out while {doing}"));
-        tokio::time::timeout(self.server.limits.timeout(), work)
+    async fn connect(&self, target: &Target) -> Result<(TcpStream, SocketAddr), FetchError> {
+        let connect = self.dialer.connect(target);
+        Phase::Connecting
+            .within(self.server.limits.timeout(), connect)
             .await
-            .map_err(timed_out)?
     }
 }
 

@@ -20,10 +20,7 @@ impl Proxy {
         target: &Target,
         mut record: Record,
     ) -> Result<Response, FetchError> {
-        let (site, address) = record.settle(
-            self.within_timeout("connecting", self.dialer.connect(target))
-                .await,
-        )?;
+        let (site, address) = record.settle(self.connect(target).await)?;
         record.audit.address = Some(address);
         let idle_timeout = self.idle_timeout;
         self.server.tasks.spawn(async move {

@@ -1,0 +1,49 @@
+//! An error as an HTTP response.
+
+use axum::Json;
+use axum::response::{IntoResponse, Response};
+use fetch_guard_agent::{ErrorKind, FetchError};
+use http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
+use http::{HeaderValue, StatusCode};
+use serde_json::json;
+
+/// The first of the codes that JSON-RPC leaves to a server.
+const SERVER_ERROR: i32 = -32000;
+
+/// A refusal or a failure.
+#[derive(serde::Serialize, schemars::JsonSchema)]
+pub struct Failure {
+    error: FetchError,
+}
+
+impl From<FetchError> for Failure {
+    fn from(error: FetchError) -> Self {
+        Self { error }
+    }
+}
+
+impl Failure {
+    /// The same, but valid JSON-RPC too. An MCP client shows no other kind to its user.
+    pub fn into_json_rpc(self) -> Response {
+        let mut body = json!({ "jsonrpc": "2.0", "id": null, "error": self.error });
+        body["error"]["code"] = SERVER_ERROR.into();
+        respond(self.error.kind, body)
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        respond(self.error.kind, self)
+    }
+}
+
+fn respond(kind: ErrorKind, body: impl serde::Serialize) -> Response {
+    let status = StatusCode::from_u16(kind.http_status()).expect("every kind has a valid status");
+    let mut response = (status, Json(body)).into_response();
+    response.headers_mut().extend(match kind {
+        ErrorKind::Overloaded => Some((RETRY_AFTER, HeaderValue::from(1))),
+        ErrorKind::Unauthorized => Some((WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
+        _ => None,
+    });
+    response
+}
