@@ -268,7 +268,8 @@ spec:
       - apiGroups: [""]
         apiVersions: [v1]
         operations: [CREATE, UPDATE]
-        resources: [pods, pods/ephemeralcontainers]
+        # A write to the status can change labels too.
+        resources: [pods, pods/ephemeralcontainers, pods/status]
   matchConditions:
     # It is privileged so as to put its worker under a guard of its own.
     - name: not-the-fetch-service

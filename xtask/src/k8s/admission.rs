@@ -74,6 +74,14 @@ pub fn check() -> Result<()> {
     rejected(label(&format!("labelled {LABEL}=false")), "keeps its label")?;
     rejected(label(&format!("unlabelled {LABEL}=true")), "first init")?;
     label("labelled colour=green")?;
+    let through_status = |label: &str| {
+        let patch = json!({ "metadata": { "labels": { label: "false" } } });
+        kubectl(&format!(
+            "patch pod labelled --dry-run=server --subresource=status --patch={patch}"
+        ))
+    };
+    rejected(through_status(LABEL), "keeps its label")?;
+    through_status("colour")?;
     ephemeral_containers(&sound)
 }
 
