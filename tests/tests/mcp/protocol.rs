@@ -33,6 +33,8 @@ fn the_sessionless_revision_needs_no_handshake() {
     let reply = mcp.request("tools/call", call);
     ToolResult::of(&reply).shows("page /");
     assert_eq!(reply["result"]["resultType"], "complete");
+    let server = &reply["result"]["_meta"]["io.modelcontextprotocol/serverInfo"];
+    assert_eq!(server["name"], "fetch-guard");
     let found = mcp.request("server/discover", mcp::sessionless(json!({})));
     let revisions = found["result"]["supportedVersions"].as_array().unwrap();
     assert!(revisions.contains(&mcp::SESSIONLESS_REVISION.into()));

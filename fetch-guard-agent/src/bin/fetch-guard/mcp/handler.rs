@@ -90,6 +90,18 @@ async fn report_progress(mut updates: watch::Receiver<Progress>, context: &Conte
     std::future::pending().await
 }
 
+fn identity() -> Implementation {
+    Implementation::new("fetch-guard", env!("CARGO_PKG_VERSION"))
+}
+
+/// In the revision that has no handshake, each result says who gave it.
+fn signature(context: &Context) -> Option<MetaObject> {
+    let is_sessionless =
+        context.meta.protocol_version()?.as_str() >= ProtocolVersion::V_2026_07_28.as_str();
+    let meta = serde_json::json!({ "io.modelcontextprotocol/serverInfo": identity() });
+    serde_json::from_value(meta).ok().filter(|_| is_sessionless)
+}
+
 fn definition() -> Tool {
     let serde_json::Value::Object(schema) = tool::schema() else {
         unreachable!("a schema is an object")
@@ -124,19 +136,18 @@ impl ServerHandler for Handler {
             .enable_completions()
             .enable_logging()
             .build();
-        ServerConfig::new(capabilities).with_server_info(Implementation::new(
-            "fetch-guard",
-            env!("CARGO_PKG_VERSION"),
-        ))
+        ServerConfig::new(capabilities).with_server_info(identity())
     }
 
     async fn list_tools(
         &self,
         page: Option<PaginatedRequestParams>,
-        _: Context,
+        context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
         reject_cursor(page.as_ref())?;
-        Ok(ListToolsResult::with_all_items(vec![definition()]))
+        let mut result = ListToolsResult::with_all_items(vec![definition()]);
+        result.meta = signature(&context);
+        Ok(result)
     }
 
     async fn call_tool(
@@ -153,7 +164,7 @@ impl ServerHandler for Handler {
             Ok(args) => self.fetch(args.into(), &context).await?,
             Err(error) => settled(Err(error), &context),
         };
-        let result = match result {
+        let mut result = match result {
             Ok(output) => CallToolResult::success(
                 [tool::contents(&output)]
                     .into_iter()
@@ -163,13 +174,14 @@ impl ServerHandler for Handler {
             ),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(error.message)]),
         };
+        result.meta = signature(&context);
         Ok(result.into())
     }
 
     async fn list_prompts(
         &self,
         page: Option<PaginatedRequestParams>,
-        _: Context,
+        context: Context,
     ) -> Result<ListPromptsResult, ErrorData> {
         reject_cursor(page.as_ref())?;
         let url = PromptArgument::new("url")
@@ -180,7 +192,9 @@ impl ServerHandler for Handler {
             Some("Add a whole page or document to the conversation, as Markdown"),
             Some(vec![url]),
         );
-        Ok(ListPromptsResult::with_all_items(vec![prompt]))
+        let mut result = ListPromptsResult::with_all_items(vec![prompt]);
+        result.meta = signature(&context);
+        Ok(result)
     }
 
     async fn get_prompt(
@@ -211,11 +225,10 @@ impl ServerHandler for Handler {
             ),
             Err(error) => ("Failed to fetch the URL".into(), error.message),
         };
-        Ok(
-            GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)])
-                .with_description(description)
-                .into(),
-        )
+        let message = PromptMessage::new_text(Role::User, text);
+        let mut result = GetPromptResult::new(vec![message]).with_description(description);
+        result.meta = signature(&context);
+        Ok(result.into())
     }
 
     async fn read_resource(
