@@ -44,10 +44,10 @@ pub fn product() -> Result<PathBuf> {
         .path)
 }
 
-/// An example of a product crate, built as the unit tests build it, so that nothing compiles twice.
-pub fn example(name: &str) -> Result<PathBuf> {
+/// An example of a product crate. With the profile `dev`, it shares the unit tests' build.
+pub fn example(name: &str, profile: &str) -> Result<PathBuf> {
     let mut build = cargo();
-    build.args(["build", "--release", "--example", name]);
+    build.args(["build", "--profile", profile, "--example", name]);
     build.args(PRODUCT_CRATES.iter().flat_map(|name| ["--package", name]));
     let example = executables(&mut build, "example")?.pop();
     Ok(example.context("no example was built")?.path)

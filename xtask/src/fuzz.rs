@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<()> {
 
     let (corpora, findings) = (folder.join("corpus"), folder.join("findings"));
     fs::create_dir_all(&findings)?;
-    Command::new(example("samples")?)
+    Command::new(example("samples", "dev")?)
         .arg("seeds")
         .arg(&corpora)
         .run()?;

@@ -57,9 +57,10 @@ pub struct Lab {
 impl Lab {
     /// Installs and builds all that a lab needs, `fetch-guard` included.
     pub fn prepare() -> Result<Self> {
+        let lab = Self::without_product()?;
         Ok(Self {
             product: Some(artifacts::product()?),
-            ..Self::without_product()?
+            ..lab
         })
     }
 

@@ -4,7 +4,6 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::artifacts::PRODUCT_CRATES;
 use crate::report::Report;
 use crate::shell::{Run, cargo};
 use crate::{install, paths};
@@ -30,15 +29,10 @@ pub fn run(args: Args) -> Result<()> {
     report.finish()
 }
 
-/// Each crate in the profile that it is built in, so that no build script runs again.
 fn clippy() -> Result<()> {
-    let check = |profile: &str, packages: &[&str]| {
-        let mut clippy = cargo();
-        clippy.args(["clippy", "--all-targets", "--locked", "--profile", profile]);
-        clippy.args(packages.iter().flat_map(|name| ["--package", name]));
-        clippy.args(["--", "-D", "warnings"]).run()
-    };
-    check("release", &PRODUCT_CRATES).and(check("dev", &["xtask", "fetch-guard-tests"]))
+    let mut clippy = cargo();
+    clippy.args(["clippy", "--workspace", "--all-targets", "--locked"]);
+    clippy.args(["--", "-D", "warnings"]).run()
 }
 
 /// File by file, so that crates outside the workspace are covered too.

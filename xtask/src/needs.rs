@@ -14,7 +14,7 @@ pub fn provide(suite: &str, command: &mut Command) -> Result<()> {
         "mcp" => install::debian(&["microsocks", "squid"]).and_then(|()| clients(command)),
         "serve" => clients(command),
         "library" => {
-            command.env("LAB_EXAMPLE", artifacts::example("native_tool")?);
+            command.env("LAB_EXAMPLE", artifacts::example("native_tool", "dev")?);
             Ok(())
         }
         _ => Ok(()),

@@ -1,6 +1,6 @@
 //! Running other programs, with errors that quote the command.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -57,7 +57,21 @@ impl Run for Command {
 
 /// Cargo, in the workspace's root.
 pub fn cargo() -> Command {
-    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    set_up(Command::new(cargo_program()))
+}
+
+/// As [`cargo`], but it yields the cores to any other build.
+pub fn cargo_at_low_priority() -> Command {
+    let mut nice = Command::new("nice");
+    nice.arg(cargo_program());
+    set_up(nice)
+}
+
+fn cargo_program() -> OsString {
+    std::env::var_os("CARGO").unwrap_or("cargo".into())
+}
+
+fn set_up(mut cargo: Command) -> Command {
     cargo.current_dir(paths::root());
     // `cargo run` sets these for us. A build script that watches one would be run again
     // whenever a build through xtask follows a direct one.

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::artifacts::{self, PRODUCT_CRATES};
 use crate::lab::Lab;
 use crate::report::Report;
-use crate::shell::{Run, cargo, step};
+use crate::shell::{Run, cargo_at_low_priority, step};
 use crate::vm::guest::Cgroups;
 use crate::vm::kernel::Series;
 use crate::{install_check, needs, vm};
@@ -50,6 +50,11 @@ pub fn run(args: Args) -> Result<()> {
         .map_or(vec![Part::Unit, Part::Lab, Part::Vm], |part| vec![part]);
     let harness = [&args.filters[..], &args.harness].concat();
     let mut report = Report::default();
+    if args.part.is_none() {
+        // Its last minutes use one core, which leaves the other to the unit tests. The lab builds it
+        // again, and so waits for it and reports any failure.
+        std::thread::spawn(artifacts::product);
+    }
     for part in parts {
         match part {
             Part::Unit => report.record("unit tests", || unit(&harness)),
@@ -62,15 +67,15 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn unit(harness: &[String]) -> Result<()> {
-    let mut test = cargo();
-    test.args(["test", "--release", "--no-fail-fast"]);
+    let mut test = cargo_at_low_priority();
+    test.args(["test", "--no-fail-fast"]);
     test.args(PRODUCT_CRATES.iter().flat_map(|name| ["--package", name]));
     test.arg("--").args(harness).run()
 }
 
 fn in_the_lab(args: &Args, harness: &[String], report: &mut Report) -> Result<()> {
-    let lab = Lab::prepare()?;
-    for suite in artifacts::suites(&args.suite)? {
+    let (suites, lab) = (artifacts::suites(&args.suite)?, Lab::prepare()?);
+    for suite in suites {
         if suite.name != vm::suites::VM_ONLY {
             report.record(&format!("{} in the lab", suite.name), || {
                 let mut command = lab.command(&suite.path);

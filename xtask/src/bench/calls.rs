@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<()> {
     bench.env("BENCH_REFERENCE", reference.join("bin/mcp-server-fetch"));
     bench.env("BENCH_FETCHKIT", fetchkit()?);
     if args.only.is_empty() || args.only.iter().any(|case| case == "serve") {
-        bench.env("BENCH_CONVERT", artifacts::example("convert")?);
+        bench.env("BENCH_CONVERT", artifacts::example("convert", "release")?);
     }
     if let Some(folder) = args.inputs {
         let found = folder.canonicalize();

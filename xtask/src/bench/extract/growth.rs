@@ -11,7 +11,7 @@ use crate::shell::Run;
 const ROUNDS: usize = 5;
 
 pub fn measure(work: &Path) -> Result<()> {
-    Command::new(crate::artifacts::example("samples")?)
+    Command::new(crate::artifacts::example("samples", "release")?)
         .arg("growth")
         .arg(work)
         .run()?;

@@ -57,7 +57,7 @@ impl Tool {
         let peers = paths::root().join("xtask/peers");
         let mut command;
         match self {
-            Self::Ours => command = Command::new(example("convert")?),
+            Self::Ours => command = Command::new(example("convert", "release")?),
             Self::Rust(name) => {
                 cargo()
                     .args([
