@@ -86,19 +86,22 @@ fn judge_call(ctx: &SockAddrContext, destination: Endpoint, hook: Hook) -> i32 {
         return ALLOW;
     }
     let protocol = ctx.protocol();
-    let reason = maps::reason_against(destination.address);
-    // Most calls skip this lookup. A public nameserver needs it, as it may be translated to a private one.
-    let opened = (reason.is_some() || destination.port == DNS_PORT)
-        && maps::is_opened(&{ destination }, protocol);
-    if !opened && let Some(reason) = reason {
-        return deny(Denial {
-            destination,
-            process: current_process(),
-            protocol: protocol as u16,
-            hook: hook as u8,
-            reason,
-        });
-    }
+    let is_opened = || maps::is_opened(&{ destination }, protocol);
+    // One match, since an older verifier cannot follow an `Option` through the stack.
+    let opened = match maps::reason_against(destination.address) {
+        // A public nameserver may be translated to a private one.
+        None => destination.port == DNS_PORT && is_opened(),
+        Some(_) if is_opened() => true,
+        Some(reason) => {
+            return deny(Denial {
+                destination,
+                process: current_process(),
+                protocol: protocol as u16,
+                hook: hook as u8,
+                reason,
+            });
+        }
+    };
     ctx.update_note(|note| {
         note.history = match note.history {
             History::Unused | History::OpenedOnly if opened => History::OpenedOnly,
