@@ -21,10 +21,10 @@ const NEED_FIXTURES: [&str; 13] = [
     "tools-call-",
 ];
 
-/// They check nothing of a server without sessions.
+/// They warn of a server that keeps no sessions.
 const NEED_SESSIONS: [&str; 2] = ["server-session-lifecycle", "server-sse-multiple-streams"];
 
-const PASSED: [&str; 12] = [
+const PASSED: [&str; 13] = [
     "caching",
     "completion-complete",
     "dns-rebinding-protection",
@@ -35,6 +35,7 @@ const PASSED: [&str; 12] = [
     "resources-list",
     "sep-2164-resource-not-found",
     "server-initialize",
+    "server-session-lifecycle",
     "server-stateless",
     "tools-list",
 ];
