@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 
 /// Letters measured for a font's weight.
 const WEIGHT_SAMPLES: u8 = 6;
+/// For a glyph that states none: half an em.
+pub(super) const USUAL_ADVANCE: f32 = 500.0;
 
 #[derive(Default)]
 pub(super) struct Fonts {
@@ -37,16 +39,13 @@ pub(super) struct Letter {
 }
 
 impl Letter {
-    pub fn new(text: Option<BfString>, advance: Option<f32>) -> Self {
+    pub fn new(text: Option<BfString>, advance: f32) -> Self {
         let ch = match text {
             Some(BfString::Char(ch)) => Some(ch),
             Some(BfString::String(_)) => None,
             None => Some(char::REPLACEMENT_CHARACTER),
         };
-        Self {
-            ch,
-            advance: advance.unwrap_or(500.0),
-        }
+        Self { ch, advance }
     }
 }
 
@@ -82,7 +81,7 @@ impl Font {
         let text = glyph
             .as_unicode()
             .or_else(|| self.character(glyph).map(BfString::Char));
-        let letter = Letter::new(text, glyph.advance_width());
+        let letter = Letter::new(text, glyph.advance_width().unwrap_or(USUAL_ADVANCE));
         if let Some(ch) = letter.ch {
             self.observe(ch, letter.advance, glyph);
         }

@@ -4,7 +4,7 @@ use hayro_interpret::font::{Glyph, GlyphRun, PositionedGlyph};
 use hayro_interpret::hayro_cmap::{BfString, WritingMode};
 use hayro_interpret::kurbo::{Affine, Point, Vec2};
 
-use super::fonts::{Font, Fonts, Letter};
+use super::fonts::{Font, Fonts, Letter, USUAL_ADVANCE};
 use super::page::{Direction, Page};
 
 /// Glyph outlines and advances are in thousandths of the font's size.
@@ -39,11 +39,8 @@ pub(super) fn add_run(
         }
     } else {
         // A Type 3 font has units of its own. Letters are about half as wide as they are tall.
-        let mean = glyphs
-            .iter()
-            .map(|glyph| f64::from(read(glyph, None).advance))
-            .sum::<f64>()
-            / glyphs.len() as f64;
+        let advances = glyphs.iter().map(|glyph| f64::from(advance(glyph)));
+        let mean = advances.sum::<f64>() / glyphs.len() as f64;
         if mean > 0.0 && !(150.0..1500.0).contains(&mean) {
             size = 2.0 * mean * scale;
         }
@@ -86,11 +83,15 @@ fn read_without_a_font(glyph: &PositionedGlyph<'_>) -> Letter {
     let text = glyph
         .as_unicode()
         .or_else(|| tex_character(glyph.char_code()).map(BfString::Char));
+    Letter::new(text, advance(glyph))
+}
+
+fn advance(glyph: &PositionedGlyph<'_>) -> f32 {
     let advance = match &**glyph {
         Glyph::Outline(outline) => outline.advance_width(),
         Glyph::Type3(drawn) => drawn.advance_width(),
     };
-    Letter::new(text, advance)
+    advance.unwrap_or(USUAL_ADVANCE)
 }
 
 /// Where a transform takes the unit steps right and up.
