@@ -15,7 +15,7 @@ use crate::tools::Tool;
 const FOLDER_SAMPLE: usize = 30;
 
 /// A call that takes this many seconds evens out by itself, and is not repeated.
-const LONG_CALL: f64 = 0.25;
+const LONG_CALL: f64 = 5.0;
 
 /// A peer, and the ratio to reach against it.
 type Rival = (Tool, Option<f64>);
