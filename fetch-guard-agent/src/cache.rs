@@ -42,6 +42,10 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
         state.entries.peek(key).map(|entry| entry.value.clone())
     }
 
+    pub fn drop_expired(&self) {
+        self.evict(&mut self.state.lock().expect("no update panics"), 0);
+    }
+
     /// The oldest entries make room. The new one is kept even if it fills the cache alone.
     pub fn insert(&self, key: K, value: V, weight: usize) {
         let mut state = self.state.lock().expect("no update panics");
@@ -89,6 +93,14 @@ mod tests {
         );
         cache.insert(4, 4, 99);
         assert_eq!([1, 3, 4].map(|key| cache.get(&key)), [None, None, Some(4)]);
+    }
+
+    #[test]
+    fn an_expired_entry_can_be_freed_without_a_lookup() {
+        let (cache, value) = (Cache::new(10, Duration::ZERO), std::sync::Arc::new(()));
+        cache.insert(1, value.clone(), 1);
+        cache.drop_expired();
+        assert!(std::sync::Arc::into_inner(value).is_some());
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The way in: one call, from its arguments to its page and its audit line.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -21,15 +21,17 @@ use crate::snapshot::Snapshot;
 
 const SNAPSHOT_BYTES: usize = 128 << 20;
 const SNAPSHOT_LIFETIME: Duration = Duration::from_secs(15 * 60);
+const EXPIRY_INTERVAL: Duration = Duration::from_secs(10);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
+type Snapshots = Cache<Arc<Request>, Arc<Snapshot>>;
 type Loaded = Result<Arc<Snapshot>, FetchError>;
 
 /// Fetches pages. Clones share their connections, parsers and snapshots.
 #[derive(Clone)]
 pub struct Client {
     loader: Arc<Loader>,
-    snapshots: Arc<Cache<Arc<Request>, Arc<Snapshot>>>,
+    snapshots: Arc<Snapshots>,
     flights: Arc<Flights<Arc<Request>, Loaded>>,
     enforcement: Enforcement,
 }
@@ -42,9 +44,11 @@ impl Client {
             Ok(()) => Enforcement::Kernel,
             Err(_) => Enforcement::Userspace,
         };
+        let snapshots = Arc::new(Cache::new(SNAPSHOT_BYTES, SNAPSHOT_LIFETIME));
+        tokio::spawn(expire(Arc::downgrade(&snapshots)));
         Ok(Self {
             loader: Arc::new(Loader::new(config, parsers)?),
-            snapshots: Arc::new(Cache::new(SNAPSHOT_BYTES, SNAPSHOT_LIFETIME)),
+            snapshots,
             flights: Arc::default(),
             enforcement,
         })
@@ -178,6 +182,17 @@ impl Client {
                 Err(_still_running) => report(progress),
             }
         }
+    }
+}
+
+/// Without this, a server that falls idle would keep its old pages.
+async fn expire(snapshots: Weak<Snapshots>) {
+    loop {
+        tokio::time::sleep(EXPIRY_INTERVAL).await;
+        let Some(snapshots) = snapshots.upgrade() else {
+            return;
+        };
+        snapshots.drop_expired();
     }
 }
 

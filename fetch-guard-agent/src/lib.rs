@@ -54,3 +54,4 @@ pub use page::{Document, Page, View, paginate};
 pub use parser::{Converter, ParserProgram, Parsers};
 pub use policy::{check_resolved_addresses, check_scheme, is_blocked_address};
 pub use progress::{Phase, Progress};
+pub use sys::release_free_memory;

@@ -130,3 +130,12 @@ pub fn restore_default_action(signal: Signal) {
     // SAFETY: installs no handler. It fails only for signals that have no other action.
     let _ = unsafe { nix::sys::signal::signal(signal, SigHandler::SigDfl) };
 }
+
+/// Gives the heap's free pages back to the kernel. By itself, glibc returns only those at its end.
+pub fn release_free_memory() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: takes no pointers, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

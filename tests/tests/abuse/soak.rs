@@ -250,6 +250,13 @@ fn every_call_ends_rightly_and_nothing_leaks() {
         }
     }
     assert_eq!(after, Some(before));
+    wait_until("the heap is no larger than when it was warm", || {
+        footprint::memory(worker, "RssAnon") <= warm
+    });
+    println!(
+        "at rest it holds {} MiB",
+        footprint::memory(worker, "RssAnon")
+    );
     canary.assert_untouched();
 
     // The control: without the guard, the redirect reaches the canary.

@@ -1,5 +1,7 @@
 //! Gets a command its guard, and rid of root, before it reads anything from outside.
 
+use std::time::Duration;
+
 use fetch_guard_agent::guard::{self, GuardError, Launch, User};
 use fetch_guard_agent::{Config, ErrorKind, FetchError};
 use nix::unistd::geteuid;
@@ -7,10 +9,12 @@ use nix::unistd::geteuid;
 use crate::options::FetchOptions;
 use crate::{commands, could_not};
 
+const TRIMMING_INTERVAL: Duration = Duration::from_secs(10);
+
 const WAYS_FORWARD: &str = "\
 The ways forward:
   - Run it as root, for example with sudo. It drops privileges once the guard stands.
-  - Install the host service (the fetch-guard package) and join the fetch-guard group.
+  - Install the host service (the fetch-guard package), join the fetch-guard group, and log in again.
   - Pass --userspace-only, to rely on the address check alone.
 `fetch-guard doctor` says what this host lacks.";
 
@@ -80,10 +84,17 @@ pub fn block_on_runtime<T>(
         .enable_all()
         .build()
         .map_err(could_not("start the runtime"))?;
+    // A server that falls idle would otherwise keep the heap of its busiest moment.
+    runtime.spawn(async {
+        loop {
+            tokio::time::sleep(TRIMMING_INTERVAL).await;
+            fetch_guard_agent::release_free_memory();
+        }
+    });
     let outcome = runtime.block_on(work);
     // Calls that are cut off log their audit lines as they are dropped. The wait is bounded,
     // because a search of a long text cannot be stopped.
-    runtime.shutdown_timeout(std::time::Duration::from_secs(2));
+    runtime.shutdown_timeout(Duration::from_secs(2));
     outcome
 }
 

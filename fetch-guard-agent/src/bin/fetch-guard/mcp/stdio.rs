@@ -16,7 +16,7 @@ type Outgoing = (ServerJsonRpcMessage, oneshot::Sender<io::Result<()>>);
 
 pub struct Stdio {
     received: mpsc::Receiver<ClientJsonRpcMessage>,
-    /// One thread writes them in order, so that no progress report follows its call's result.
+    /// One thread writes them in order, or a progress report could fall behind its call's result.
     outgoing: std::sync::mpsc::Sender<Outgoing>,
 }
 

@@ -23,6 +23,8 @@ const CALLS_BEFORE_IDLE: usize = 5;
 /// On a busy machine, nginx needs more than the default for so many handshakes.
 const LONG_TIMEOUT: [&str; 2] = ["--timeout", "120"];
 const SETTLING: Duration = Duration::from_secs(1);
+/// A server gives free memory back every ten seconds.
+const TIDYING: Duration = Duration::from_secs(11);
 
 pub fn measure(site: &Site, table: &mut Table) -> Result<()> {
     idle(site, table)?;
@@ -49,6 +51,16 @@ pub fn measure(site: &Site, table: &mut Table) -> Result<()> {
             }
         }
     }
+    let url = |number| format!("https://{}/slow/{}", name(number), article.name);
+    let size = serve_after_waiting(site, &Vec::from_iter((0..WAITING_CALLS).map(url)))?;
+    table.row(Row {
+        target: None,
+        ..row(
+            "Memory, `serve`, idle after those calls".into(),
+            size,
+            IDLE_MIB,
+        )
+    });
     Ok(())
 }
 
@@ -98,14 +110,28 @@ fn mcp_waiting(site: &Site, urls: &[String]) -> Result<f64> {
 }
 
 fn serve_waiting(site: &Site, urls: &[String]) -> Result<f64> {
+    let (service, _clients) = begin_calls(site, urls)?;
+    while_waiting(site, &service.cgroup)
+}
+
+fn serve_after_waiting(site: &Site, urls: &[String]) -> Result<f64> {
+    let (service, clients) = begin_calls(site, urls)?;
+    await_replies(site, WAITING_CALLS)?;
+    drop(clients);
+    await_replies(site, 0)?;
+    sleep(TIDYING);
+    memory(&service.cgroup)
+}
+
+fn begin_calls(site: &Site, urls: &[String]) -> Result<(Service, Vec<Connection>)> {
     await_replies(site, 0)?;
     let service = Service::ours("--listen", &LONG_TIMEOUT)?;
     let begin = |url: &String| {
         let mut connection = Connection::open(service.address)?;
         connection.begin_fetch(url).map(|()| connection)
     };
-    let _clients = urls.iter().map(begin).collect::<Result<Vec<_>>>()?;
-    while_waiting(site, &service.cgroup)
+    let clients = urls.iter().map(begin).collect::<Result<_>>()?;
+    Ok((service, clients))
 }
 
 /// The site's count shows that every call is part of the way through its body, and none has failed.
