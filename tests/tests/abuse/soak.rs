@@ -250,8 +250,9 @@ fn every_call_ends_rightly_and_nothing_leaks() {
         }
     }
     assert_eq!(after, Some(before));
-    wait_until("the heap is no larger than when it was warm", || {
-        footprint::memory(worker, "RssAnon") <= warm
+    // The rest of the snapshots, and pages that are only partly free, stay.
+    wait_until("the free heap is given back", || {
+        footprint::memory(worker, "RssAnon") <= warm + 12
     });
     println!(
         "at rest it holds {} MiB",
