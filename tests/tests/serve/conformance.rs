@@ -24,7 +24,7 @@ const NEED_FIXTURES: [&str; 13] = [
 /// They warn of a server that keeps no sessions.
 const NEED_SESSIONS: [&str; 2] = ["server-session-lifecycle", "server-sse-multiple-streams"];
 
-const PASSED: [&str; 13] = [
+const PASSED: [&str; 14] = [
     "caching",
     "completion-complete",
     "dns-rebinding-protection",
@@ -36,6 +36,7 @@ const PASSED: [&str; 13] = [
     "sep-2164-resource-not-found",
     "server-initialize",
     "server-session-lifecycle",
+    "server-sse-multiple-streams",
     "server-stateless",
     "tools-list",
 ];
