@@ -144,7 +144,8 @@ fn through_the_proxy() {
     };
     beside(ordinary, || {
         assert_eq!(get("/declared"), (200, HUGE));
-        assert!(matches!(get("/chunked"), (200, HUGE..)));
+        let chunked = get("/chunked");
+        assert!(matches!(chunked, (200, HUGE..)), "{chunked:?}");
         for path in [
             "/gzip",
             "/gzip-twice",

@@ -3,6 +3,8 @@
 use std::io::{Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpListener};
 
+use socket2::{Domain, Socket, Type};
+
 use super::*;
 
 /// A public port at which the test itself plays the site.
@@ -164,13 +166,61 @@ fn a_large_upload_and_download_arrive_whole() {
 }
 
 #[test]
-fn a_body_that_is_cut_short_does_not_look_whole() {
-    let (site, service) = (Site::start(), Service::start(&[]));
-    let (mut client, mut site) = site.ask(&service, "GET", "");
-    site.send("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n4\r\npart\r\n");
-    client.read_through("part");
-    drop(site);
-    assert!(!client.await_close().contains('0'));
+fn a_body_that_is_cut_short_passes_up_to_the_cut_and_does_not_look_whole() {
+    let service = Service::start(&[]);
+    let site = Server::start(|request| {
+        let (framing, length) = request.path[1..].split_once('/').unwrap();
+        let length: usize = length.parse().unwrap();
+        let framing = match framing {
+            "chunked" => format!("Transfer-Encoding: chunked\r\n\r\n{length:x}\r\n"),
+            _ => format!("Content-Length: {}\r\n\r\n", length + 1),
+        };
+        Reply::raw(format!(
+            "HTTP/1.1 200 OK\r\n{framing}{}",
+            "x".repeat(length)
+        ))
+    });
+    // Some of these overfill a narrow socket by a little, which the proxy holds when the site breaks off.
+    let mut stalled = Vec::new();
+    for length in (1..200_000).step_by(20_000) {
+        for framing in ["chunked", "declared"] {
+            let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+            socket.set_tcp_mss(536).unwrap();
+            socket.set_recv_buffer_size(4096).unwrap();
+            socket.connect(&service.proxy.into()).unwrap();
+            let mut client = Connection::over(socket.into());
+            let url = site.http(&format!("/{framing}/{length}"));
+            client.send(format!("GET {url} HTTP/1.1\r\nHost: a\r\n\r\n"));
+            stalled.push((client, url, length));
+        }
+    }
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    for (mut client, url, length) in stalled {
+        client.head().is(200);
+        let body = client.await_close();
+        assert_eq!(body.matches('x').count(), length, "{url}");
+        assert!(body.trim_end().ends_with('x'), "{url} got a last chunk");
+        let line = service.process.logged("url", &url);
+        assert_eq!(line["reason"], "incomplete_body");
+    }
+}
+
+#[test]
+fn an_http_1_0_client_can_tell_a_cut_from_an_end() {
+    let service = Service::start(&[]);
+    let receive_error = 56;
+    for (end, status) in [("0\r\n\r\n", 0), ("", receive_error)] {
+        let reply = format!("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n{end}");
+        let site = Server::start(move |_| Reply::raw(reply.clone()));
+        let mut curl = command("curl");
+        curl.args([
+            "--http1.0",
+            "-x",
+            &service.proxy.to_string(),
+            &site.http("/"),
+        ]);
+        curl.finish().exits(status);
+    }
 }
 
 #[test]

@@ -15,6 +15,7 @@ use tokio_io_timeout::TimeoutWriter;
 use tokio_util::either::Either;
 
 use super::Server;
+use super::hangup::Hangup;
 
 const MOST_CONNECTIONS: usize = 8192;
 /// For a request's head, and so also for a kept connection to be used again.
@@ -29,6 +30,7 @@ pub struct Peer {
     /// An IP address, or `uid:N` on the unix socket. Callers share no snapshots.
     pub caller: Arc<str>,
     pub door: Door,
+    pub hangup: Hangup,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +57,7 @@ impl Listener {
     }
 
     async fn accept(&self) -> io::Result<(Stream, Peer)> {
-        match self {
+        let (stream, caller, door) = match self {
             Self::Tcp(listener) => {
                 let (stream, from) = listener.accept().await?;
                 stream.set_nodelay(true)?;
@@ -64,26 +66,21 @@ impl Listener {
                 } else {
                     Door::Network
                 };
-                Ok((
-                    Either::Left(stream),
-                    Peer {
-                        caller: from.ip().to_canonical().to_string().into(),
-                        door,
-                    },
-                ))
+                let caller = from.ip().to_canonical().to_string();
+                (Either::Left(stream), caller, door)
             }
             Self::Unix(listener) => {
                 let (stream, _) = listener.accept().await?;
-                let caller = format!("uid:{}", stream.peer_cred()?.uid()).into();
-                Ok((
-                    Either::Right(stream),
-                    Peer {
-                        caller,
-                        door: Door::Socket,
-                    },
-                ))
+                let caller = format!("uid:{}", stream.peer_cred()?.uid());
+                (Either::Right(stream), caller, Door::Socket)
             }
-        }
+        };
+        let peer = Peer {
+            caller: caller.into(),
+            door,
+            hangup: Hangup::default(),
+        };
+        Ok((stream, peer))
     }
 }
 
@@ -112,6 +109,8 @@ pub(super) fn accept<F>(
                     };
                     let (answer, draining) = (answer.clone(), server.draining.clone());
                     server.tasks.spawn(async move {
+                        let mut stream = TimeoutWriter::new(peer.hangup.watch(stream));
+                        stream.set_timeout(Some(patience));
                         let service = hyper::service::service_fn(move |request| {
                             futures_util::FutureExt::map(
                                 answer(request, peer.clone()),
@@ -122,8 +121,6 @@ pub(super) fn accept<F>(
                         http.timer(TokioTimer::new())
                             .header_read_timeout(HEAD_TIMEOUT)
                             .max_buf_size(MOST_HEAD_BYTES);
-                        let mut stream = TimeoutWriter::new(stream);
-                        stream.set_timeout(Some(patience));
                         let mut connection = pin!(
                             http.serve_connection(TokioIo::new(Box::pin(stream)), service)
                                 .with_upgrades()

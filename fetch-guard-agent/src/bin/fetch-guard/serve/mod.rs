@@ -5,6 +5,7 @@ mod admission;
 mod api;
 mod connections;
 mod failure;
+mod hangup;
 mod listeners;
 mod mcp;
 mod metrics;

@@ -7,10 +7,9 @@ use axum::body::Body;
 use axum::response::Response;
 use fetch_guard_agent::policy::Target;
 use fetch_guard_agent::{ErrorKind, FetchError};
-use http::header::HOST;
+use http::header::{CONTENT_LENGTH, HOST};
 use http::uri::PathAndQuery;
 use http::{HeaderValue, Request, Version};
-use http_body_util::BodyExt;
 use hyper::body::{Body as _, Incoming};
 use hyper::client::conn::http1;
 use hyper_util::rt::TokioIo;
@@ -19,7 +18,9 @@ use url::Position;
 use super::headers::pass_on;
 use super::kept::{Key, Upstream};
 use super::metered::Metered;
+use super::relayed::Relayed;
 use super::{Proxy, Record};
+use crate::serve::hangup::{Ending, Hangup};
 use crate::usage;
 
 impl Proxy {
@@ -28,7 +29,9 @@ impl Proxy {
         request: Request<Incoming>,
         target: &Target,
         mut record: Record,
+        hangup: Hangup,
     ) -> Result<Response, FetchError> {
+        let takes_chunks = request.version() > Version::HTTP_10;
         let exchanged = self
             .exchange(request, target, &record.admission.caller)
             .await;
@@ -38,13 +41,17 @@ impl Proxy {
         let (mut head, body) = response.into_parts();
         pass_on(&mut head.headers);
         head.version = Version::HTTP_11;
-        let counted = body.map_frame(move |frame| {
-            // Naming the whole record makes the body own it, and so keep its place.
-            let record = &mut record;
-            record.audit.bytes += frame.data_ref().map_or(0, |data| data.len() as u64);
-            frame
-        });
-        Ok(Response::from_parts(head, Body::new(counted)))
+        let ending = match takes_chunks || head.headers.contains_key(CONTENT_LENGTH) {
+            true => Ending::Close,
+            false => Ending::Reset,
+        };
+        let relayed = Relayed {
+            body,
+            record,
+            hangup,
+            ending,
+        };
+        Ok(Response::from_parts(head, Body::new(relayed)))
     }
 
     async fn exchange(

@@ -4,6 +4,7 @@ mod forward;
 mod headers;
 mod kept;
 mod metered;
+mod relayed;
 mod tunnel;
 
 use std::net::SocketAddr;
@@ -57,7 +58,7 @@ impl Proxy {
     }
 
     pub async fn answer(self: Arc<Self>, request: Request<Incoming>, peer: Peer) -> Response {
-        self.relay(request, &peer).await.unwrap_or_else(|error| {
+        self.relay(request, peer).await.unwrap_or_else(|error| {
             let unauthorized = error.kind == ErrorKind::Unauthorized;
             let mut response = Failure::from(error).into_response();
             if unauthorized {
@@ -75,7 +76,7 @@ impl Proxy {
     async fn relay(
         self: &Arc<Self>,
         request: Request<Incoming>,
-        peer: &Peer,
+        peer: Peer,
     ) -> Result<Response, FetchError> {
         let Server {
             access,
@@ -87,7 +88,7 @@ impl Proxy {
             .check_token(request.headers().get(PROXY_AUTHORIZATION))
             .inspect_err(|error| metrics.count("proxy", error.kind.name()))?;
         let mut record = Record {
-            admission: Admission::request(&self.server, "proxy", peer)?,
+            admission: Admission::request(&self.server, "proxy", &peer)?,
             audit: Audit::start("proxy", &peer.caller),
         };
         let check = async {
@@ -105,7 +106,7 @@ impl Proxy {
         };
         match *request.method() {
             Method::CONNECT => Box::pin(self.tunnel(request, &target, record)).await,
-            _ => self.forward(request, &target, record).await,
+            _ => self.forward(request, &target, record, peer.hangup).await,
         }
     }
 

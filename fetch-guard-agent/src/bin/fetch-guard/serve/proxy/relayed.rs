@@ -1,0 +1,52 @@
+//! A site's body on its way to the client.
+
+use std::convert::Infallible;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+
+use bytes::Bytes;
+use fetch_guard_agent::{ErrorKind, FetchError};
+use hyper::body::{Body, Frame, Incoming};
+
+use super::Record;
+use crate::serve::hangup::{Ending, Hangup};
+
+/// If the site breaks off, the client gets all that came, and then a break of its own.
+pub struct Relayed {
+    pub body: Incoming,
+    /// The request keeps its place until the last byte.
+    pub(super) record: Record,
+    pub hangup: Hangup,
+    pub ending: Ending,
+}
+
+impl Body for Relayed {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        if self.hangup.is_requested() {
+            return Poll::Pending;
+        }
+        match ready!(Pin::new(&mut self.body).poll_frame(context)) {
+            None => Poll::Ready(None),
+            Some(Ok(frame)) => {
+                self.record.audit.bytes += frame.data_ref().map_or(0, |data| data.len() as u64);
+                Poll::Ready(Some(Ok(frame)))
+            }
+            Some(Err(error)) => {
+                let cut_off = FetchError::new(ErrorKind::IncompleteBody, error.to_string());
+                let _ = self.record.settle::<()>(Err(cut_off));
+                self.hangup.request(self.ending);
+                Poll::Pending
+            }
+        }
+    }
+
+    fn is_end_stream(&self) -> bool {
+        !self.hangup.is_requested() && self.body.is_end_stream()
+    }
+}
