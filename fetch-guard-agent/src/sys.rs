@@ -131,6 +131,22 @@ pub fn restore_default_action(signal: Signal) {
     let _ = unsafe { nix::sys::signal::signal(signal, SigHandler::SigDfl) };
 }
 
+/// Has the kernel take the fields of a netlink dump request as a filter.
+pub fn filter_netlink_dumps(socket: BorrowedFd<'_>) -> io::Result<()> {
+    let on: libc::c_int = 1;
+    // SAFETY: the pointer and the length are those of `on`, which outlives the call.
+    let result = unsafe {
+        libc::setsockopt(
+            socket.as_raw_fd(),
+            libc::SOL_NETLINK,
+            libc::NETLINK_GET_STRICT_CHK,
+            (&raw const on).cast(),
+            size_of_val(&on) as libc::socklen_t,
+        )
+    };
+    checked(result.into())
+}
+
 /// Gives the heap's free pages back to the kernel. By itself, glibc returns only those at its end.
 pub fn release_free_memory() {
     #[cfg(target_env = "gnu")]

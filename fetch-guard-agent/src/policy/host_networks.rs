@@ -4,16 +4,12 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 
 use ipnet::IpNet;
 use nix::errno::Errno;
-use nix::sys::socket::{
-    self, AddressFamily, MsgFlags, NetlinkAddr, SockFlag, SockProtocol, SockType,
-};
+use nix::sys::socket::{self, MsgFlags, NetlinkAddr, SockFlag};
 
-use super::is_blocked_address;
+use super::{is_blocked_address, local_routes};
 
 /// No link is wider than a site. A shorter prefix without a gateway is a tunnel's way out.
 const SHORTEST_LINK_PREFIX: u8 = 48;
-/// A `struct nlmsghdr`, and a `struct rtmsg` as far as its type.
-const MESSAGE_START: usize = 24;
 
 /// This host's own public addresses, local routes and on-link IPv6 prefixes.
 #[derive(Debug)]
@@ -26,13 +22,7 @@ pub struct HostNetworks {
 impl HostNetworks {
     /// Reads them, and subscribes to changes.
     pub fn watch() -> io::Result<Self> {
-        let flags = SockFlag::SOCK_CLOEXEC | SockFlag::SOCK_NONBLOCK;
-        let changes = socket::socket(
-            AddressFamily::Netlink,
-            SockType::Raw,
-            flags,
-            SockProtocol::NetlinkRoute,
-        )?;
+        let changes = local_routes::netlink(SockFlag::SOCK_NONBLOCK)?;
         let groups = libc::RTMGRP_IPV4_IFADDR
             | libc::RTMGRP_IPV6_IFADDR
             | libc::RTMGRP_IPV4_ROUTE
@@ -50,10 +40,10 @@ impl HostNetworks {
 
     /// Catches up with the kernel, and says whether anything changed.
     pub fn refresh(&mut self) -> bool {
-        let mut start = [0; MESSAGE_START];
+        let mut start = [0; local_routes::HEAD];
         loop {
             match socket::recv(self.changes.as_raw_fd(), &mut start, MsgFlags::empty()) {
-                Ok(_) => self.stale |= !is_about_an_outward_ipv4_route(start),
+                Ok(_) => self.stale |= !local_routes::is_about_an_outward_route(&start),
                 Err(Errno::ENOBUFS) => self.stale = true,
                 Err(_) => break,
             }
@@ -78,18 +68,6 @@ impl AsFd for HostNetworks {
     }
 }
 
-/// Those change all the time on a router or a cluster's node, and do not matter here.
-fn is_about_an_outward_ipv4_route(start: [u8; MESSAGE_START]) -> bool {
-    let (kind, family, route_type) = (
-        u16::from_ne_bytes([start[4], start[5]]),
-        start[16],
-        start[23],
-    );
-    matches!(kind, libc::RTM_NEWROUTE | libc::RTM_DELROUTE)
-        && i32::from(family) == libc::AF_INET
-        && route_type != libc::RTN_LOCAL
-}
-
 fn read() -> io::Result<Vec<IpNet>> {
     let addresses = nix::ifaddrs::getifaddrs()?.filter_map(|interface| {
         let address = interface.address?;
@@ -103,31 +81,13 @@ fn read() -> io::Result<Vec<IpNet>> {
     });
     // With DHCPv6 the address is a /128, and only a route tells of the link. No file means no IPv6.
     let routes = std::fs::read_to_string("/proc/net/ipv6_route").unwrap_or_default();
-    let trie = std::fs::read_to_string("/proc/net/fib_trie").unwrap_or_default();
     let all = addresses
         .chain(routes.lines().filter_map(on_link_prefix))
-        .chain(local_routes(&trie));
+        .chain(local_routes::read()?);
     Ok(IpNet::aggregate(
         &all.filter(|network| !is_blocked_address(network.addr()))
             .collect(),
     ))
-}
-
-/// What is delivered to this host without being an interface's address: the rest of a prefix on the
-/// loopback device, and a cloud load balancer's addresses. Other tables hold transparent proxies' routes.
-fn local_routes(trie: &str) -> impl Iterator<Item = IpNet> {
-    let table = trie.lines().skip_while(|&line| line != "Local:").skip(1);
-    let mut leaf = "";
-    let rows = table
-        .take_while(|line| line.starts_with(' '))
-        .map(str::trim);
-    rows.filter_map(move |row| {
-        leaf = row.strip_prefix("|-- ").unwrap_or(leaf);
-        match row.split(' ').collect::<Vec<_>>()[..] {
-            [prefix, _scope, "LOCAL", ..] => [leaf, prefix].concat().parse().ok(),
-            _ => None,
-        }
-    })
 }
 
 fn on_link_prefix(route: &str) -> Option<IpNet> {
@@ -146,30 +106,6 @@ fn on_link_prefix(route: &str) -> Option<IpNet> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_the_local_tables_local_routes_count() {
-        let trie = [
-            "Id 100:",
-            "  |-- 0.0.0.0",
-            "     /0 host LOCAL",
-            "Local:",
-            "  +-- 11.0.0.0/22 2 0 2",
-            "     |-- 11.0.0.0",
-            "        /32 link BROADCAST",
-            "        /24 host LOCAL",
-            "     |-- 11.0.1.0",
-            "        /24 link UNICAST",
-            "     |-- 11.0.2.7",
-            "        /32 host LOCAL",
-            "Id 7:",
-            "  |-- 12.0.0.0",
-            "     /8 host LOCAL",
-        ];
-        let trie = trie.join("\n");
-        let routes: Vec<_> = local_routes(&trie).map(|route| route.to_string()).collect();
-        assert_eq!(routes, ["11.0.0.0/24", "11.0.2.7/32"]);
-    }
 
     #[test]
     fn a_link_is_a_narrow_route_without_a_gateway() {

@@ -3,6 +3,7 @@
 mod domain;
 mod gate;
 mod host_networks;
+mod local_routes;
 
 use std::net::IpAddr;
 

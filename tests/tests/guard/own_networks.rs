@@ -20,11 +20,8 @@ fn assert_shut(probe: &mut Probe, addresses: &[IpAddr]) {
     canary.await_hits(orders.len());
 }
 
-fn ip_address(verb: &str, address: &str, link: &str) {
-    command("ip")
-        .args(["address", verb, address, "dev", link])
-        .finish()
-        .succeeds();
+fn ip(arguments: &str) {
+    command("ip").args(arguments.split(' ')).finish().succeeds();
 }
 
 #[test]
@@ -47,19 +44,16 @@ fn addresses_added_while_running_are_shut_until_removed() {
     routes.iter().for_each(|order| probe.expect(order, "ok"));
 
     // As a deprecated address, it is never the source of another test's traffic.
-    let mut add = command("ip");
-    add.args([
-        "address",
-        "add",
-        &format!("{own_v6}/64"),
-        "dev",
-        CLIENT_LINK,
-        "preferred_lft",
-        "0",
-    ]);
-    add.finish().succeeds();
-    ip_address("add", &own_v4.to_string(), CLIENT_LINK);
-    on_servers(|| ip_address("add", &format!("{neighbour}/64"), SERVERS_LINK));
+    ip(&format!(
+        "address add {own_v6}/64 dev {CLIENT_LINK} preferred_lft 0"
+    ));
+    ip(&format!("address add {own_v4} dev {CLIENT_LINK}"));
+    // While it checked for a duplicate, the neighbour would not answer the control.
+    on_servers(|| {
+        ip(&format!(
+            "address add {neighbour}/64 dev {SERVERS_LINK} nodad"
+        ))
+    });
     wait_until("the guard knows", || {
         routes.iter().all(|order| probe.ask(order) == "EPERM")
     });
@@ -68,7 +62,7 @@ fn addresses_added_while_running_are_shut_until_removed() {
         &[own_v4.into(), own_v6.into(), neighbour.into()],
     );
 
-    ip_address("delete", &format!("{own_v4}/32"), CLIENT_LINK);
+    ip(&format!("address delete {own_v4}/32 dev {CLIENT_LINK}"));
     wait_until("the guard forgets", || probe.ask(&routes[0]) == "ok");
 }
 
@@ -79,24 +73,19 @@ fn addresses_that_are_local_only_by_a_route_are_shut() {
     let balanced = Ipv4Addr::new(11, 253, high, low);
     let [on_loopback, beside_it] = [1, 2].map(|last| Ipv4Addr::new(12, high, low, last));
     let mut probe = Probe::guarded(&[]);
-    ip_address("add", &format!("{on_loopback}/24"), "lo");
+    // As a transparent proxy's rules have it, for marked packets alone.
+    let marked = Ipv4Addr::new(11, 252, high, low);
+    ip(&format!("route add local {marked} dev lo table 100"));
+    ip(&format!("address add {on_loopback}/24 dev lo"));
     wait_until("the guard knows the prefix", || {
         probe.ask(format!("route {beside_it}:9")) == "EPERM"
     });
-    let mut add = command("ip");
-    add.args([
-        "route",
-        "add",
-        "local",
-        &balanced.to_string(),
-        "dev",
-        CLIENT_LINK,
-    ]);
-    add.finish().succeeds();
+    ip(&format!("route add local {balanced} dev {CLIENT_LINK}"));
     wait_until("the guard knows the route", || {
         probe.ask(format!("route {balanced}:9")) == "EPERM"
     });
 
+    probe.expect(format!("route {marked}:9"), "ok");
     assert_shut(&mut probe, &[balanced.into(), beside_it.into()]);
     fetch_guard(["check", &balanced.to_string()])
         .finish()
