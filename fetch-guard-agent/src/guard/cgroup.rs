@@ -98,12 +98,16 @@ impl Cgroup {
             .any(|cgroup| owner(cgroup).is_ok_and(|owner| owner == uid))
     }
 
-    /// Removes the cgroup once it is empty. If a daemon stays behind, so does its guard.
-    pub fn remove(self) {
-        let deadline = Instant::now() + Duration::from_millis(250);
+    /// Removes the cgroup if it empties within `patience`. If a daemon stays behind, so does its guard.
+    pub fn remove(self, patience: Duration) {
+        let started = Instant::now();
         let is_busy = |error: io::Error| error.kind() == io::ErrorKind::ResourceBusy;
-        while fs::remove_dir(&self.path).is_err_and(is_busy) && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_micros(200));
+        loop {
+            let waited = started.elapsed();
+            if !fs::remove_dir(&self.path).is_err_and(is_busy) || waited >= patience {
+                return;
+            }
+            std::thread::sleep(waited / 10 + Duration::from_micros(200));
         }
     }
 }

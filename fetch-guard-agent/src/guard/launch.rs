@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 use std::net::{IpAddr, SocketAddr};
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use ipnet::IpNet;
 use nix::sys::signal::{self, SigmaskHow, Signal};
@@ -85,14 +86,14 @@ pub fn enter<T>(launch: Launch, prepare: impl FnOnce() -> T) -> Result<T, GuardE
                 Err(error) => {
                     let _ = signal::kill(child, Signal::SIGKILL);
                     let _ = nix::sys::wait::waitpid(child, None);
-                    cgroup.remove();
+                    cgroup.remove(Duration::ZERO);
                     let _ = callers_mask.thread_set_mask();
                     Err(error)
                 }
             }
         }
         Err(error) => {
-            cgroup.remove();
+            cgroup.remove(Duration::ZERO);
             Err(error)
         }
     }

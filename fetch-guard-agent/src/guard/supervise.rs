@@ -2,6 +2,7 @@
 //! guard holds without it.
 
 use std::os::fd::AsFd;
+use std::time::Duration;
 
 use nix::poll::{PollFd, PollFlags, poll};
 use nix::sys::signal::{self, SigSet, Signal};
@@ -91,7 +92,11 @@ impl Supervisor {
                 break status;
             }
         };
-        cgroup.remove();
+        // Our own parsers are sure to end, however busy the host. Another program may leave a daemon.
+        cgroup.remove(match self.launch.ends_with_supervisor {
+            true => Duration::from_secs(10),
+            false => Duration::from_millis(250),
+        });
         match status {
             Ok(WaitStatus::Exited(_, code)) => std::process::exit(code),
             Ok(WaitStatus::Signaled(_, signal, _)) => die_by(signal),

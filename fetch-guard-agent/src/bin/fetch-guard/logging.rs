@@ -102,10 +102,10 @@ fn write_whole_lines(mut bytes: &[u8]) {
     }
 }
 
-/// Waits, though not for long, until the queued lines are out.
+/// Waits, though not for ever, until the queued lines are out.
 pub fn flush() {
     let queue = QUEUE.lock().expect("no update panics");
-    drop(CHANGED.wait_timeout_while(queue, Duration::from_secs(1), |queue| queue.busy));
+    drop(CHANGED.wait_timeout_while(queue, Duration::from_secs(5), |queue| queue.busy));
 }
 
 /// Takes one whole line with each write.
