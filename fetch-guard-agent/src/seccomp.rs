@@ -19,9 +19,6 @@ pub fn restrict_guarded_code() -> io::Result<()> {
 }
 
 fn guarded_refusals() -> Result<Rules, seccompiler::BackendError> {
-    let argument = |index, operator, value| {
-        SeccompCondition::new(index, SeccompCmpArgLen::Dword, operator, value)
-    };
     let other_family = [
         libc::AF_UNIX,
         libc::AF_INET,
@@ -65,17 +62,22 @@ fn guarded_refusals() -> Result<Rules, seccompiler::BackendError> {
     Ok(rules)
 }
 
-/// Leaves a process its memory and the descriptors that it holds, and nothing else.
+/// Leaves a process its memory, and the descriptors and threads that it has, and nothing else.
 pub fn restrict_parser() -> io::Result<()> {
+    let allowed = parser_allowances().map_err(io::Error::other)?;
+    install(allowed, REFUSE, SeccompAction::Allow)
+}
+
+fn parser_allowances() -> Result<Rules, seccompiler::BackendError> {
     let allowed = [
         libc::SYS_read,
         libc::SYS_write,
         libc::SYS_brk,
-        libc::SYS_mmap,
         libc::SYS_mremap,
         libc::SYS_munmap,
         libc::SYS_madvise,
         libc::SYS_futex,
+        libc::SYS_sched_yield,
         libc::SYS_getrandom,
         libc::SYS_clock_gettime,
         libc::SYS_sigaltstack,
@@ -85,19 +87,29 @@ pub fn restrict_parser() -> io::Result<()> {
         libc::SYS_exit,
         libc::SYS_exit_group,
     ];
-    install(
-        allowed.map(|call| (call, Vec::new())).into(),
-        REFUSE,
-        SeccompAction::Allow,
-    )
+    let mut rules = Rules::from(allowed.map(|call| (call, Vec::new())));
+    // A thread's heap grows by `mprotect`.
+    for call in [libc::SYS_mmap, libc::SYS_mprotect] {
+        let no_code = argument(2, SeccompCmpOp::MaskedEq(libc::PROT_EXEC as u64), 0)?;
+        rules.insert(call, vec![SeccompRule::new(vec![no_code])?]);
+    }
+    Ok(rules)
 }
 
-/// Also sets `no_new_privs`. A call from another architecture's ABI kills the process.
+fn argument(
+    index: u8,
+    operator: SeccompCmpOp,
+    value: u64,
+) -> Result<SeccompCondition, seccompiler::BackendError> {
+    SeccompCondition::new(index, SeccompCmpArgLen::Dword, operator, value)
+}
+
+/// Binds every thread, and sets `no_new_privs`. A call from another architecture's ABI kills the process.
 fn install(rules: Rules, otherwise: SeccompAction, on_match: SeccompAction) -> io::Result<()> {
     let program = std::env::consts::ARCH
         .try_into()
         .and_then(|architecture| SeccompFilter::new(rules, otherwise, on_match, architecture))
         .and_then(BpfProgram::try_from)
         .map_err(io::Error::other)?;
-    seccompiler::apply_filter(&program).map_err(io::Error::other)
+    seccompiler::apply_filter_all_threads(&program).map_err(io::Error::other)
 }

@@ -35,12 +35,24 @@ fn misbehave(source: Source<'_>, _: Mode) -> Result<Extracted, ExtractError> {
         b"inet socket" => outcome(tokio::net::TcpSocket::new_v4().map(drop)),
         b"unix socket" => outcome(std::os::unix::net::UnixDatagram::unbound().map(drop)),
         b"process" => outcome(std::process::Command::new("true").status().map(drop)),
+        b"thread" => outcome(std::thread::Builder::new().spawn(|| ()).map(drop)),
+        b"code" => outcome(map_code()),
         _ => "fine".into(),
     };
     Ok(Extracted {
         text,
         ..Extracted::default()
     })
+}
+
+#[allow(unsafe_code)]
+fn map_code() -> std::io::Result<()> {
+    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
+    // SAFETY: asks for a fresh page, and never touches it.
+    match unsafe { libc::mmap(std::ptr::null_mut(), 1, libc::PROT_EXEC, flags, -1, 0) } {
+        libc::MAP_FAILED => Err(std::io::Error::last_os_error()),
+        _ => Ok(()),
+    }
 }
 
 fn recurse(depth: u64) -> u64 {
@@ -89,7 +101,15 @@ async fn a_spinning_parser_costs_one_job(parsers: &Parsers) {
 }
 
 async fn a_parser_opens_no_file_socket_or_process(parsers: &Parsers) {
-    for attempt in ["file", "stat", "inet socket", "unix socket", "process"] {
+    for attempt in [
+        "file",
+        "stat",
+        "inet socket",
+        "unix socket",
+        "process",
+        "thread",
+        "code",
+    ] {
         let outside = misbehave(source(attempt), Mode::Main).unwrap().text;
         assert_eq!(outside, "done", "the control for {attempt}");
         assert_eq!(

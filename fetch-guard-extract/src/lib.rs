@@ -22,6 +22,7 @@ mod media_type;
 mod office;
 mod output;
 mod pdf;
+mod threads;
 pub mod wire;
 mod xhtml;
 
@@ -32,6 +33,7 @@ pub use html::training;
 use kind::{Kind, Syntax};
 use media_type::MediaType;
 pub use output::{Anchor, ExtractError, Extracted, Extraction, Heading, Mode, Source};
+pub use threads::start_helper_threads;
 
 /// The extraction that a body gets, or `None` when it holds no text that we read.
 pub fn extraction_for(source: Source<'_>, mode: Mode) -> Option<Extraction> {

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::path::PathBuf;
+use std::thread::available_parallelism;
 
 use fetch_guard_extract::{ExtractError, Extracted, Source, wire};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -16,6 +17,10 @@ use crate::{Mode, seccomp, sys};
 
 pub(super) const ARGUMENT: &str = "__fetch-guard-parser";
 const MEMORY_LIMIT: u64 = 1 << 30;
+/// Each thread parses a PDF's fonts anew, so more would gain little.
+const MOST_THREADS: usize = 4;
+/// A thread's stack, and the address space that glibc sets aside for its heap.
+const RESERVED_BY_A_THREAD: u64 = 72 << 20;
 const LARGE_JOB: usize = 4 << 20;
 
 /// A function that turns a body into text, inside the sandbox.
@@ -60,8 +65,12 @@ fn enter_sandbox() -> io::Result<File> {
     prctl::set_name(c"fetch-guard-prs")?;
     prctl::set_pdeathsig(Signal::SIGKILL)?;
     prctl::set_dumpable(false)?;
+    let helpers = available_parallelism().map_or(0, |cores| cores.get().min(MOST_THREADS) - 1);
+    // Where a limit on tasks forbids them, a PDF only takes longer.
+    let _ = fetch_guard_extract::start_helper_threads(helpers);
     // Hybrid cgroups have no memory controller to do this.
-    let limit = getrlimit(Resource::RLIMIT_AS)?.0.min(MEMORY_LIMIT);
+    let limit = MEMORY_LIMIT + helpers as u64 * RESERVED_BY_A_THREAD;
+    let limit = getrlimit(Resource::RLIMIT_AS)?.0.min(limit);
     setrlimit(Resource::RLIMIT_AS, limit, limit)?;
     seccomp::restrict_parser()?;
     Ok(replies.into())

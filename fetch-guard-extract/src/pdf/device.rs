@@ -1,4 +1,4 @@
-//! The first reader: collects what hayro draws on a page.
+//! Collects what hayro draws on a page.
 
 use std::ops::Range;
 

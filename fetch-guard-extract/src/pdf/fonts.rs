@@ -1,32 +1,31 @@
-//! What the glyphs drawn so far show about each font. Names and flags are often missing or wrong.
+//! Reads the letters of fonts, for one thread. A page's letters do not depend on the pages before it.
 
 use hayro_interpret::font::OutlineGlyph;
 use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::kurbo::Shape;
 use rustc_hash::FxHashMap;
 
-/// Letters measured for a font's weight.
-const WEIGHT_SAMPLES: u8 = 6;
+use super::typefaces::{Sample, Seen, Sighting};
+
 /// For a glyph that states none: half an em.
 pub(super) const USUAL_ADVANCE: f32 = 500.0;
 
 #[derive(Default)]
 pub(super) struct Fonts {
+    /// The fonts of this page, by their keys.
     indexes: FxHashMap<u128, u32>,
-    fonts: Vec<Font>,
+    in_use: Vec<(u128, Font)>,
+    resting: FxHashMap<u128, Font>,
 }
 
 #[derive(Default)]
 pub(super) struct Font {
-    /// The ASCII characters met, a bit for each.
-    seen: u128,
-    pitch: Option<f32>,
-    proportional: bool,
-    stroke_sum: f32,
-    strokes: u8,
+    seen: Seen,
+    characters: Option<FxHashMap<u32, char>>,
+    /// This and what follows last for one page.
+    sightings: Vec<Sighting>,
     /// A substitute whose glyphs are each stretched to the missing font's widths.
     pub stretched: bool,
-    characters: Option<FxHashMap<u32, char>>,
     /// By character code and glyph. Looking them up afresh is slow.
     known: FxHashMap<(u32, u32), Letter>,
 }
@@ -50,20 +49,34 @@ impl Letter {
 }
 
 impl Fonts {
+    /// The font's place among those of this page.
     pub fn index_of(&mut self, glyph: &OutlineGlyph) -> u32 {
         let key = glyph.identifier().font_key();
         *self.indexes.entry(key).or_insert_with(|| {
-            self.fonts.push(Font::default());
-            self.fonts.len() as u32 - 1
+            let font = self.resting.remove(&key).unwrap_or_default();
+            self.in_use.push((key, font));
+            self.in_use.len() as u32 - 1
         })
     }
 
-    pub fn get(&self, index: Option<u32>) -> Option<&Font> {
-        self.fonts.get(index? as usize)
+    pub fn get_mut(&mut self, index: u32) -> &mut Font {
+        &mut self.in_use[index as usize].1
     }
 
-    pub fn get_mut(&mut self, index: u32) -> &mut Font {
-        &mut self.fonts[index as usize]
+    /// Returns a sample for each of the page's fonts, in the order of their indexes.
+    pub fn end_page(&mut self) -> Vec<Sample> {
+        self.indexes.clear();
+        let rest = |(key, mut font): (u128, Font)| {
+            let sightings = std::mem::take(&mut font.sightings);
+            font.stretched = false;
+            font.known.clear();
+            self.resting.insert(key, font);
+            Sample {
+                font: key,
+                sightings,
+            }
+        };
+        self.in_use.drain(..).map(rest).collect()
     }
 }
 
@@ -82,42 +95,18 @@ impl Font {
             .as_unicode()
             .or_else(|| self.character(glyph).map(BfString::Char));
         let letter = Letter::new(text, glyph.advance_width().unwrap_or(USUAL_ADVANCE));
-        if let Some(ch) = letter.ch {
-            self.observe(ch, letter.advance, glyph);
+        if let Some(ch) = letter.ch.filter(|&ch| self.seen.insert(ch)) {
+            self.sightings.push(Sighting {
+                ch,
+                advance: letter.advance,
+                thickness: self.seen.weighs(ch).then(|| thickness(glyph)).flatten(),
+            });
         }
         // Unrelated fonts can share one substitute, where all that it lacks is glyph 0.
         if key.1 != 0 {
             self.known.insert(key, letter);
         }
         letter
-    }
-
-    fn observe(&mut self, ch: char, advance: f32, glyph: &OutlineGlyph) {
-        if !ch.is_ascii_graphic() || self.seen & bit(ch) != 0 {
-            return;
-        }
-        self.seen |= bit(ch);
-        self.proportional |= (*self.pitch.get_or_insert(advance) - advance).abs() > 5.0;
-        if self.strokes < WEIGHT_SAMPLES && ch.is_ascii_alphabetic() {
-            // A stroke's area is about its thickness times half its perimeter.
-            let outline = glyph.outline();
-            let thickness = 2.0 * outline.area().abs() / outline.perimeter(20.0);
-            if thickness.is_finite() {
-                self.stroke_sum += thickness as f32;
-                self.strokes += 1;
-            }
-        }
-    }
-
-    /// The thickness of the strokes, in thousandths of the font's size.
-    pub fn weight(&self) -> Option<f32> {
-        (self.strokes > 0).then(|| self.stroke_sum / f32::from(self.strokes))
-    }
-
-    pub fn is_monospaced(&self) -> bool {
-        const NARROW: u128 = bit('i') | bit('l') | bit('t') | bit('r') | bit('.') | bit('/');
-        const WIDE: u128 = bit('a') | bit('e') | bit('o') | bit('n') | bit('m') | bit('d');
-        !self.proportional && self.seen & NARROW != 0 && self.seen & WIDE != 0
     }
 
     /// The character of a glyph that the PDF doesn't name, from the font's own character map.
@@ -129,8 +118,11 @@ impl Font {
     }
 }
 
-const fn bit(ascii: char) -> u128 {
-    1 << ascii as u32
+/// A stroke's area is about its thickness times half its perimeter.
+fn thickness(glyph: &OutlineGlyph) -> Option<f32> {
+    let outline = glyph.outline();
+    let thickness = 2.0 * outline.area().abs() / outline.perimeter(20.0);
+    thickness.is_finite().then_some(thickness as f32)
 }
 
 fn characters(glyph: &OutlineGlyph) -> Option<FxHashMap<u32, char>> {

@@ -1,8 +1,8 @@
 //! Arranges a page's spans as lines, and its lines as blocks in reading order.
 
-use super::fonts::Fonts;
 use super::page::{Page, SLANTED};
 use super::spans::{self, Span};
+use super::typefaces::Typeface;
 use super::{columns, forms, fractions, grid, script};
 
 /// Spans on one baseline, from left to right. There is at least one.
@@ -107,7 +107,7 @@ impl Block {
 }
 
 /// The page's main direction of writing comes first, then any turned labels and stamps.
-pub(super) fn arrange(mut page: Page, fonts: &Fonts) -> Vec<Block> {
+pub(super) fn arrange(mut page: Page, fonts: &[Typeface]) -> Vec<Block> {
     let mut counts = [0usize; SLANTED as usize + 1];
     page.glyphs
         .iter()

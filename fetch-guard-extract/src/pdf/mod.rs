@@ -6,6 +6,7 @@ mod canvas;
 mod code;
 mod columns;
 mod device;
+mod first_reader;
 mod fonts;
 mod forms;
 mod fractions;
@@ -18,21 +19,14 @@ mod paragraphs;
 mod script;
 mod second_reader;
 mod spans;
+mod typefaces;
 mod wrap;
 mod write;
 
 use hayro_interpret::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
-use hayro_interpret::kurbo::Rect;
-use hayro_interpret::{
-    Context, InterpreterCache, InterpreterSettings, TransformExt, interpret_page,
-};
 
 use crate::{ExtractError, Extracted, Mode, attempt};
 use bookmarks::Bookmark;
-use fonts::Fonts;
-
-/// Each takes a second or so to give up on.
-const MAX_OVERDRAWN_PAGES: usize = 3;
 
 /// What one reader made of a file.
 #[derive(Default)]
@@ -57,18 +51,29 @@ struct Tally {
     overdrawn_pages: usize,
 }
 
-impl Reading {
-    fn add(&mut self, page: page::Page, fonts: &Fonts) {
+impl Tally {
+    fn count_glyphs(&mut self, page: &page::Page) {
         for glyph in page.glyphs.iter().filter(|glyph| !glyph.ch.is_whitespace()) {
             if matches!(glyph.ch, ..' ' | '\u{e000}'..='\u{f8ff}' | char::REPLACEMENT_CHARACTER) {
-                self.tally.unmapped += 1;
+                self.unmapped += 1;
             } else {
-                self.tally.readable += 1;
+                self.readable += 1;
             }
         }
-        self.pages.push(layout::arrange(page, fonts));
     }
 
+    fn add(&mut self, page: &Self) {
+        self.readable += page.readable;
+        self.unmapped += page.unmapped;
+        self.hidden += page.hidden;
+        self.images += page.images;
+        self.scanned_pages += page.scanned_pages;
+        self.unread_pages += page.unread_pages;
+        self.overdrawn_pages += page.overdrawn_pages;
+    }
+}
+
+impl Reading {
     fn is_usable(&self) -> bool {
         self.tally.readable > self.tally.unmapped
     }
@@ -76,7 +81,8 @@ impl Reading {
 
 pub(crate) fn convert(bytes: &[u8], mode: Mode) -> Result<Extracted, ExtractError> {
     let size = bytes.len();
-    let first = match attempt(|| Some(Pdf::new(bytes.to_vec()).map(|pdf| read(&pdf)))) {
+    let first = match attempt(|| Some(Pdf::new(bytes.to_vec()).map(|pdf| first_reader::read(&pdf))))
+    {
         Some(Ok(reading)) if reading.is_usable() => return Ok(write::markdown(reading, mode)),
         Some(Err(LoadPdfError::Decryption(DecryptionError::PasswordProtected))) => {
             return Err(ExtractError::PasswordLocked(format!(
@@ -122,40 +128,6 @@ pub(crate) fn convert(bytes: &[u8], mode: Mode) -> Result<Extracted, ExtractErro
     Err(ExtractError::NoText(format!(
         "This PDF ({pages}, {size} bytes) has no text to read: {cause}."
     )))
-}
-
-fn read(pdf: &Pdf) -> Reading {
-    let mut reading = Reading {
-        title: pdf.metadata().title.as_deref().and_then(text_string),
-        bookmarks: attempt(|| bookmarks::read(pdf)).unwrap_or_default(),
-        ..Reading::default()
-    };
-    let (cache, settings) = (InterpreterCache::new(), InterpreterSettings::default());
-    let mut fonts = Fonts::default();
-    for page in pdf.pages().iter() {
-        if reading.tally.overdrawn_pages == MAX_OVERDRAWN_PAGES {
-            reading.tally.unread_pages += 1;
-            reading.pages.push(Vec::new());
-            continue;
-        }
-        let images = reading.tally.images;
-        let drawn = attempt(|| {
-            let (width, height) = page.render_dimensions();
-            let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
-            let to_page = page.initial_transform(true).to_kurbo();
-            let mut context = Context::new(to_page, bounds, &cache, pdf.xref(), settings.clone());
-            let mut collector = device::Collector::new(bounds, &mut fonts, &mut reading.tally);
-            interpret_page(page, &mut context, &mut collector);
-            Some(collector.finish())
-        });
-        let lost_content = page.raw().contains_key(b"Contents") && page.page_stream().is_none();
-        reading.tally.unread_pages += usize::from(drawn.is_none() || lost_content);
-        let drawn = drawn.unwrap_or_default();
-        reading.tally.scanned_pages +=
-            usize::from(drawn.glyphs.is_empty() && reading.tally.images > images);
-        reading.add(drawn, &fonts);
-    }
-    reading
 }
 
 /// Decodes a title or the like, which is in UTF-16, UTF-8 or PDF's own encoding.

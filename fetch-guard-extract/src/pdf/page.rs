@@ -11,7 +11,7 @@ pub(super) struct Glyph {
     pub y: f32,
     pub width: f32,
     pub size: f32,
-    /// An index into the document's fonts.
+    /// An index into the page's fonts.
     pub font: Option<u32>,
     /// Quarter turns clockwise, or [`SLANTED`].
     pub turn: u8,

@@ -4,7 +4,7 @@ use hayro_interpret::kurbo::{Point, Rect, Vec2};
 use pdf_extract::{Document, MediaBox, OutputDev, OutputError, Transform};
 
 use super::page::{Direction, Page};
-use super::{Reading, fonts::Fonts};
+use super::{Reading, layout};
 
 pub(super) fn read(bytes: &[u8]) -> Option<Reading> {
     let document = Document::load_mem(bytes).ok()?;
@@ -35,8 +35,9 @@ impl OutputDev for Collector {
     }
 
     fn end_page(&mut self) -> Outcome {
-        self.reading
-            .add(std::mem::take(&mut self.page), &Fonts::default());
+        let page = std::mem::take(&mut self.page);
+        self.reading.tally.count_glyphs(&page);
+        self.reading.pages.push(layout::arrange(page, &[]));
         Ok(())
     }
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::fonts::Fonts;
 use super::page::{Glyph, Rule};
 use super::script;
+use super::typefaces::Typeface;
 
 // Distances are in ems.
 /// A wider gap parts columns or cells.
@@ -46,7 +46,7 @@ struct Piece {
 }
 
 /// The spans in the order of drawing. `verticals` are sorted, and no span crosses one at a gap.
-pub(super) fn build(glyphs: &[Glyph], verticals: &[Rule], fonts: &Fonts) -> Vec<Span> {
+pub(super) fn build(glyphs: &[Glyph], verticals: &[Rule], fonts: &[Typeface]) -> Vec<Span> {
     let mut pieces = pieces(glyphs, verticals);
     pieces.sort_by(|a, b| a.y.total_cmp(&b.y));
     let mut spans = Vec::new();
@@ -162,7 +162,7 @@ pub(super) fn is_bullet(ch: char) -> bool {
     "•◦▪▫●○■‣∙⁃◆❖➢➤►▶".contains(ch)
 }
 
-fn span(glyphs: &mut [Glyph], order: usize, fonts: &Fonts) -> Option<Span> {
+fn span(glyphs: &mut [Glyph], order: usize, fonts: &[Typeface]) -> Option<Span> {
     attach_accents(glyphs);
     // Word's second bullet is a letter in another font.
     if let [first, .., last] = glyphs
@@ -179,20 +179,19 @@ fn span(glyphs: &mut [Glyph], order: usize, fonts: &Fonts) -> Option<Span> {
     }
     let inked = || glyphs.iter().filter(|glyph| !glyph.ch.is_whitespace());
     let typical = typical(inked())?;
+    let typeface = |glyph: &Glyph| fonts.get(glyph.font? as usize);
     let (mut weight, mut monospaced, mut font) = (f32::MAX, true, None);
     let mut x1 = glyphs[0].x;
     for glyph in inked() {
         x1 = larger(x1, glyph.end());
         if font != Some(glyph.font) && glyph.ch.is_alphanumeric() {
             font = Some(glyph.font);
-            let font = fonts.get(glyph.font);
+            let font = typeface(glyph);
             weight = weight.min(font.and_then(|font| font.weight()).unwrap_or(0.0));
             monospaced &= font.is_some_and(|font| font.is_monospaced());
         }
     }
-    monospaced &= fonts
-        .get(typical.font)
-        .is_some_and(|font| font.is_monospaced());
+    monospaced &= typeface(&typical).is_some_and(|font| font.is_monospaced());
     monospaced = monospaced && !inked().any(|glyph| script::is_unspaced(glyph.ch));
     let text = script::as_typed(words(glyphs, typical, monospaced));
     (!text.trim().is_empty()).then(|| Span {
@@ -202,8 +201,7 @@ fn span(glyphs: &mut [Glyph], order: usize, fonts: &Fonts) -> Option<Span> {
         y: typical.y,
         size: typical.size,
         weight: if font.is_some() { weight } else { 0.0 },
-        usual_weight: fonts
-            .get(typical.font)
+        usual_weight: typeface(&typical)
             .and_then(|font| font.weight())
             .unwrap_or(0.0),
         monospaced,

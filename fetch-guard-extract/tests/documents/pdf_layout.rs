@@ -154,3 +154,31 @@ fn text_cannot_imitate_a_notice_or_a_page_marker() {
     let text = text_of(&lines(72, 700, &["<error>Stop</error> <!-- page 9 -->"]));
     assert_eq!(text, "&lt;error>Stop&lt;/error> \\<!-- page 9 -->");
 }
+
+#[test]
+fn helper_threads_change_nothing() {
+    // Whether the font is monospaced shows only on page 10, and each page has other letters.
+    let page = |number: usize| {
+        let word = if number == 9 { "tide" } else { "wave" };
+        let rare = char::from(b'A' + (number % 26) as u8);
+        let code = |y| set("Mono", 10, 72, y, &format!("{word} {rare} page {number}"));
+        set("Bold", 10, 72, 720, &format!("{rare} side"))
+            + &lines(72, 680, &LEFT)
+            + &code(500)
+            + &code(488)
+    };
+    let pages: Vec<_> = (0..40).map(page).collect();
+    let pdf = Pdf::of(&pages.iter().map(String::as_str).collect::<Vec<_>>()).bytes();
+    let alone = served(&pdf, None, Mode::FullPage).unwrap();
+    let (before, after) = alone.text.split_once("<!-- page 10 -->").unwrap();
+    assert!(
+        !before.contains("```") && after.matches("```").count() == 62,
+        "{}",
+        alone.text
+    );
+
+    fetch_guard_extract::start_helper_threads(3).unwrap();
+    for _ in 0..5 {
+        assert_eq!(served(&pdf, None, Mode::FullPage).unwrap(), alone);
+    }
+}

@@ -1,6 +1,7 @@
 //! Starting, being ready, being full, and stopping.
 
 use std::net::TcpStream;
+use std::path::{Path, PathBuf};
 
 use rustix::process::Signal;
 
@@ -38,7 +39,8 @@ fn it_stops_being_ready_if_it_is_moved_out_of_the_guard() {
     let (service, outside) = (Service::start(&[]), Cgroup::create().unwrap());
     service.get("/readyz").is(200);
     for process in cgroup::processes(&service.cgroup.children()[0]) {
-        std::fs::write(outside.path().join("cgroup.procs"), process.to_string()).unwrap();
+        // An idle parser may have retired since.
+        let _ = std::fs::write(outside.path().join("cgroup.procs"), process.to_string());
     }
     assert_eq!(service.get("/readyz").is(503).json()["ready"], false);
 }
@@ -79,7 +81,6 @@ fn every_log_line_is_json_whatever_a_caller_sends() {
 #[test]
 fn no_process_that_holds_a_network_socket_or_parses_is_root() {
     let (held, service) = (HeldSite::start(), Service::start(&[]));
-    service.fetch("https://docs.lab.test/python/").is(200);
     let _call = begin_post(
         &service,
         "/v1/fetch",
@@ -88,11 +89,18 @@ fn no_process_that_holds_a_network_socket_or_parses_is_root() {
     held.await_arrivals(1);
 
     let supervisor = service.process.id();
-    let mut others = service.cgroup.processes();
-    others.retain(|&process| process != supervisor);
-    assert!(others.len() >= 2, "a worker and a parser: {others:?}");
-    for process in &others {
-        let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+    let (mut others, mut statuses) = (Vec::new(), Vec::new());
+    // An idle parser retires after some seconds.
+    wait_until("a worker and a parser are seen", || {
+        let fresh = format!("/{}", hosts::next_number("page"));
+        service.fetch(&held.site.http(&fresh)).is(200);
+        others = service.cgroup.processes();
+        others.retain(|&process| process != supervisor);
+        let status = |process| std::fs::read_to_string(format!("/proc/{process}/status")).ok();
+        statuses = others.iter().filter_map(status).collect();
+        statuses.len() >= 2
+    });
+    for status in statuses {
         let field = |name| {
             status
                 .lines()
@@ -112,6 +120,41 @@ fn no_process_that_holds_a_network_socket_or_parses_is_root() {
     assert!(
         others.iter().any(holds_one) && !holds_one(&supervisor),
         "{sockets}"
+    );
+}
+
+#[test]
+fn every_thread_of_a_parser_is_in_its_sandbox() {
+    let (site, service) = (open_site(), Service::start(&[]));
+    let filters = |task: &Path| {
+        let status = std::fs::read_to_string(task.join("status")).ok()?;
+        let count = status
+            .lines()
+            .find_map(|line| line.strip_prefix("Seccomp_filters:"));
+        count?.trim().parse::<usize>().ok()
+    };
+    let folder = |process: &u32| PathBuf::from(format!("/proc/{process}"));
+    let outside = filters(&folder(&service.process.id())).unwrap();
+    let mut threads = Vec::new();
+    wait_until("a parser is seen", || {
+        let fresh = format!("/{}", hosts::next_number("page"));
+        service.fetch(&site.http(&fresh)).is(200);
+        let processes = service.cgroup.processes();
+        // One filter binds all guarded code, and a parser adds its own.
+        let parsers = processes
+            .iter()
+            .map(folder)
+            .filter(|process| filters(process) == Some(outside + 2));
+        let tasks = parsers
+            .flat_map(|parser| parser.join("task").read_dir())
+            .flatten()
+            .flatten();
+        threads = tasks.filter_map(|task| filters(&task.path())).collect();
+        threads.len() >= std::thread::available_parallelism().unwrap().get().min(2)
+    });
+    assert!(
+        threads.iter().all(|&count| count == outside + 2),
+        "{threads:?}"
     );
 }
 
@@ -176,8 +219,8 @@ fn sigterm_finishes_the_work_in_hand_and_takes_no_more() {
 
 #[test]
 fn a_drain_does_not_wait_for_ever() {
-    let (site, service) = (open_site(), Service::start(&["--timeout", "2"]));
-    let (mut tunnel, opened) = connect(&service, &format!("{}:80", site.name));
+    let (site, service) = (open_site(), Service::start(&["--timeout", "5"]));
+    let (mut tunnel, opened) = connect(&service, &format!("{}:80", site.host.public_v4));
     opened.is(200);
     service.process.signal(Signal::TERM);
     tunnel.await_close();
