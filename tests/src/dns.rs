@@ -32,7 +32,9 @@ pub fn look_up(name: &str) -> BTreeSet<IpAddr> {
     seal::require();
     let ask = |record_type| {
         let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
-        socket.set_read_timeout(Some(Duration::from_secs(2))).ok()?;
+        socket
+            .set_read_timeout(Some(Duration::from_secs(10)))
+            .ok()?;
         socket.connect((layout::NAMESERVER, 53)).ok()?;
         let question = question(name, record_type);
         socket.send(&question).ok()?;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{Run, cargo, step};
+use crate::shell::{Run, cargo, cargo_at_low_priority, step};
 use crate::{install, paths};
 
 const CRATE: &str = "fetch-guard-ebpf";
@@ -65,7 +65,7 @@ impl Tools {
         install::debian(&["llvm-22-dev"])?;
         let linker = paths::cached("bpf-linker", LINKER, |folder| {
             step(format!("Building {LINKER}"));
-            let mut install = cargo();
+            let mut install = cargo_at_low_priority();
             install
                 .env("PATH", path_with(&[Path::new(LLVM)])?)
                 .env("LLVM_PREFIX", LLVM);

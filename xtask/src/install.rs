@@ -54,6 +54,8 @@ pub fn conda(name: &str, arguments: &[&str]) -> Result<PathBuf> {
             "Installing {} from conda-forge",
             arguments.join(" ")
         ));
+        // Every environment shares one package cache.
+        let _lock = paths::lock("conda")?;
         let micromamba = which("micromamba").context("conda-forge's packages need micromamba")?;
         Command::new(micromamba)
             .args([

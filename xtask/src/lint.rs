@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::report::Report;
-use crate::shell::{Run, cargo};
+use crate::shell::{Run, cargo_at_low_priority};
 use crate::{install, paths};
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn clippy() -> Result<()> {
-    let mut clippy = cargo();
+    let mut clippy = cargo_at_low_priority();
     clippy.args(["clippy", "--workspace", "--all-targets", "--locked"]);
     clippy.args(["--", "-D", "warnings"]).run()
 }

@@ -11,14 +11,23 @@ pub const ORDINARY: &str = "An ordinary page";
 /// Twice the limit on a body.
 pub const HUGE: usize = 128 << 20;
 
+const DRIP: Duration = Duration::from_secs(5);
 const DEPTH: usize = 100_000;
 const DOCX: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 
 pub fn site() -> Server {
-    static BROTLI: LazyLock<Vec<u8>> = LazyLock::new(|| zeros_through("brotli -1"));
-    static ZSTD: LazyLock<Vec<u8>> = LazyLock::new(|| zeros_through("zstd -1"));
+    // Made ahead, so that making them does not count against a call's time.
+    static BOMBS: LazyLock<[Vec<u8>; 5]> = LazyLock::new(|| {
+        [
+            gzip_bomb(),
+            gzip(&gzip_bomb()),
+            zeros_through("brotli -1"),
+            zeros_through("zstd -1"),
+            docx_bomb(),
+        ]
+    });
+    let [gzip, gzip_twice, brotli, zstd, docx] = &*BOMBS;
     let encoded = |encoding, body: &[u8]| Reply::text(body).header("Content-Encoding", encoding);
-    let _ = (LazyLock::force(&BROTLI), LazyLock::force(&ZSTD));
 
     Server::start(
         move |request| match request.path.split('?').next().unwrap() {
@@ -34,23 +43,18 @@ pub fn site() -> Server {
                 HUGE >> 20,
                 Duration::ZERO,
             ),
-            "/gzip" => encoded("gzip", &gzip_bomb()),
-            "/gzip-twice" => encoded("gzip, gzip", &gzip(&gzip_bomb())),
-            "/brotli" => encoded("br", &BROTLI),
-            "/zstd" => encoded("zstd", &ZSTD),
-            "/drip" => repeat("\r\n".into(), "x".into(), 20, Duration::from_secs(5)),
+            "/gzip" => encoded("gzip", gzip),
+            "/gzip-twice" => encoded("gzip, gzip", gzip_twice),
+            "/brotli" => encoded("br", brotli),
+            "/zstd" => encoded("zstd", zstd),
+            "/drip" => repeat("\r\n".into(), "x".into(), 20, DRIP),
             "/endless-headers" => repeat(
                 String::new(),
                 "More: headers\r\n".repeat(100),
                 10_000,
                 Duration::ZERO,
             ),
-            "/slow-headers" => repeat(
-                String::new(),
-                "More: headers\r\n".into(),
-                20,
-                Duration::from_secs(5),
-            ),
+            "/slow-headers" => repeat(String::new(), "More: headers\r\n".into(), 20, DRIP),
             "/deep-html" => Reply::html(format!(
                 "{}The bottom{}",
                 "<div><b>".repeat(DEPTH),
@@ -61,7 +65,7 @@ pub fn site() -> Server {
                 "<tr><td colspan=1000000 rowspan=65534>The cell<td>b".repeat(500)
             )),
             "/deep-pdf" => Reply::ok("application/pdf", deep_pdf()),
-            "/zip-bomb" => Reply::ok(DOCX, docx_bomb()),
+            "/zip-bomb" => Reply::ok(DOCX, docx.as_slice()),
             _ => Reply::html(format!("<p>{ORDINARY}</p>")),
         },
     )

@@ -170,14 +170,20 @@ fn nameservers_are_asked_in_order() {
         std::thread::sleep(std::time::Duration::from_millis(50));
         Answer::NoSuchName
     });
-    let open = answering(&[address]);
-    fetch_error(
-        &["--dns-server", &both(&slow_filter, &open), &url],
-        FAILED,
-        "unresolvable",
-    );
-    assert_eq!(open.queries(), []);
+    // After a second, the next server is rightly asked too. So only a run that was quicker counts.
+    wait_until("a run is quick", || {
+        let (open, started) = (answering(&[address]), std::time::Instant::now());
+        let servers = both(&slow_filter, &open);
+        let outcome = fetch_guard(["fetch", "--json", "--dns-server", &servers, &url]).finish();
+        let quick = started.elapsed().as_secs() == 0;
+        if quick {
+            error_of(outcome, FAILED, "unresolvable");
+            assert_eq!(open.queries(), []);
+        }
+        quick
+    });
 
+    let open = answering(&[address]);
     for broken in [
         Dns::start(|_| Answer::Silence),
         Dns::start(|_| Answer::Failure),

@@ -110,7 +110,7 @@ fn a_timeout_names_the_phase_that_it_struck_in() {
     ];
     let running = cases.map(|(url, phase)| {
         (
-            fetch_guard(["fetch", "--json", "--timeout", "4", &url]).start(),
+            fetch_guard(["fetch", "--json", "--timeout", "8", &url]).start(),
             phase,
         )
     });

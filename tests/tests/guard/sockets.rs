@@ -190,6 +190,8 @@ fn hop_by_hop_options_hide_no_syn_and_stop_no_reply() {
     let order = format!("syn-with-options [{}]:80", decoy.public_v6);
     root.expect(&order, "TimedOut");
     canary.assert_untouched();
-    Probe::unguarded().expect(&order, "ok");
+    // The order gives up early, which a busy machine can turn into a timeout.
+    let mut control = Probe::unguarded();
+    wait_until("the control connects", || control.ask(&order) == "ok");
     canary.await_hits(1);
 }

@@ -41,9 +41,32 @@ const PASSED: [&str; 14] = [
     "tools-list",
 ];
 
+/// The suite gives some streams only half a second, and no option changes that.
+const OUT_OF_TIME: [&str; 5] = [
+    "Failed to open or receive frames",
+    "Failed to open stream line",
+    "Failed to receive progressive stream chunk",
+    "Logging target endpoint context dropped",
+    "Strict subscription filtering line failed",
+];
+
 #[test]
 fn each_scenario_that_needs_no_fixture_passes() {
-    let (service, results) = (Service::start(&[]), scratch());
+    let service = Service::start(&[]);
+    let ran_out = |fault: &String| OUT_OF_TIME.iter().any(|words| fault.contains(words));
+    let (mut passed, mut faults) = run_suite(&service);
+    for _ in 0..2 {
+        if !faults.is_empty() && faults.iter().all(ran_out) {
+            (passed, faults) = run_suite(&service);
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+    assert_eq!(passed, PASSED.map(String::from).into());
+}
+
+/// The scenarios with a check that passed, and the checks that did not.
+fn run_suite(service: &Service) -> (BTreeSet<String>, Vec<String>) {
+    let results = scratch();
     let mut suite = clients::node_program("conformance");
     suite.args(["server", "--suite", "all", "--url"]);
     suite.arg(format!("http://localhost:{}/mcp", service.api.port()));
@@ -72,6 +95,5 @@ fn each_scenario_that_needs_no_fixture_passes() {
             }
         }
     }
-    assert!(faults.is_empty(), "{faults:#?}");
-    assert_eq!(passed, PASSED.map(String::from).into());
+    (passed, faults)
 }

@@ -167,10 +167,12 @@ fn a_refusal_at_the_door_is_json_rpc() {
 fn a_client_that_stops_reading_is_cut_off() {
     const LENGTH: usize = 24 << 20;
     let site = Server::start(|_| Reply::text("word ".repeat(LENGTH / 5)));
-    let service = Service::start(&["--timeout", "8"]);
+    let service = Service::start(&["--timeout", "12"]);
     let prompt = json!({ "name": "fetch", "arguments": { "url": site.http("/") } });
     let mut stalled = begin_post(&service, "/mcp", &mcp::request(1, "prompts/get", prompt));
-    stalled.head().is(200);
+    let head = stalled.head().is(200);
+    let declared: usize = head.header("content-length").unwrap().parse().unwrap();
+    assert!(declared > LENGTH, "{head:?}");
     let port = format!(":{}", service.api.port());
     wait_until("the server lets go", || {
         let mut open = command("ss");

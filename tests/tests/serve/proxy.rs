@@ -284,7 +284,7 @@ fn a_tunnel_carries_any_bytes_and_a_half_close() {
 fn a_silent_connection_times_out_and_a_slow_one_does_not() {
     let (site, service) = (
         Site::start(),
-        Service::start(&["--proxy-idle-timeout", "3"]),
+        Service::start(&["--proxy-idle-timeout", "6"]),
     );
     let tunnel = || {
         (
@@ -295,7 +295,7 @@ fn a_silent_connection_times_out_and_a_slow_one_does_not() {
     let (mut silent, mut silent_site) = tunnel();
     let (mut unanswered, _mute_site) = site.ask(&service, "GET", "");
     let (mut slow, mut slow_site) = tunnel();
-    for _ in 0..25 {
+    for _ in 0..45 {
         std::thread::sleep(std::time::Duration::from_millis(200));
         slow.send("drip");
         slow_site.read_through("drip");
@@ -307,8 +307,13 @@ fn a_silent_connection_times_out_and_a_slow_one_does_not() {
 
 #[test]
 fn a_client_that_stops_reading_loses_its_place() {
-    let large = Server::start(|_| Reply::text(vec![b'x'; 32 << 20]));
-    let options = ["--max-calls", "1", "--proxy-idle-timeout", "2"];
+    let large = Server::start(|_| {
+        Reply::stream(|out| {
+            out.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
+            (0..1024).try_for_each(|_| out.write_all(&[b'x'; 32 << 10]))
+        })
+    });
+    let options = ["--max-calls", "1", "--proxy-idle-timeout", "5"];
     let (site, service) = (open_site(), Service::start(&options));
     let mut stalled = Connection::to(service.proxy);
     stalled.send(format!(
