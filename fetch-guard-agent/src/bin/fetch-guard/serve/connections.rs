@@ -1,18 +1,21 @@
 //! Accepting connections, within bounds, until the drain.
 
-use std::convert::Infallible;
 use std::io;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::response::Response;
+use futures_util::FutureExt;
 use hyper::body::Incoming;
+use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpStream, UnixListener, UnixStream};
+use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutWriter;
 use tokio_util::either::Either;
+use tokio_util::sync::CancellationToken;
 
 use super::Server;
 use super::hangup::Hangup;
@@ -84,58 +87,80 @@ impl Listener {
     }
 }
 
-/// Starts a task that has `answer` answer every request that reaches `listener`.
+/// Starts a task that has `answer` answer every request that reaches `listener`. Each connection
+/// goes to the least busy of `runtimes`.
 ///
 /// A client that takes none of its reply for `patience` is cut off, which frees what it holds.
 pub(super) fn accept<F>(
     server: &Arc<Server>,
     listener: Listener,
+    runtimes: Vec<Handle>,
     patience: Duration,
     answer: impl Fn(http::Request<Incoming>, Peer) -> F + Clone + Send + 'static,
 ) where
     F: Future<Output = Response> + Send + 'static,
 {
     let (server, room) = (server.clone(), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
-    tokio::spawn(
-        server
-            .draining
-            .clone()
-            .run_until_cancelled_owned(async move {
-                while let Ok(place) = room.clone().acquire_owned().await {
-                    let Ok((stream, peer)) = listener.accept().await else {
-                        // Out of descriptors, most likely. Trying again at once would only spin.
-                        tokio::time::sleep(Duration::from_millis(10)).await;
-                        continue;
-                    };
-                    let (answer, draining) = (answer.clone(), server.draining.clone());
-                    server.tasks.spawn(async move {
-                        let mut stream = TimeoutWriter::new(peer.hangup.watch(stream));
-                        stream.set_timeout(Some(patience));
-                        let service = hyper::service::service_fn(move |request| {
-                            futures_util::FutureExt::map(
-                                answer(request, peer.clone()),
-                                Ok::<_, Infallible>,
-                            )
-                        });
-                        let mut http = hyper::server::conn::http1::Builder::new();
-                        http.timer(TokioTimer::new())
-                            .header_read_timeout(HEAD_TIMEOUT)
-                            .max_buf_size(MOST_HEAD_BYTES);
-                        let mut connection = pin!(
-                            http.serve_connection(TokioIo::new(Box::pin(stream)), service)
-                                .with_upgrades()
-                        );
-                        if draining
-                            .run_until_cancelled(connection.as_mut())
-                            .await
-                            .is_none()
-                        {
-                            connection.as_mut().graceful_shutdown();
-                            let _ = connection.await;
-                        }
-                        drop(place);
-                    });
-                }
-            }),
-    );
+    let draining = server.draining.clone();
+    tokio::spawn(draining.run_until_cancelled_owned(async move {
+        while let Ok(place) = room.clone().acquire_owned().await {
+            let accepted = listener.accept().await.and_then(|(stream, peer)| {
+                let runtime = runtimes
+                    .iter()
+                    .min_by_key(|runtime| runtime.metrics().num_alive_tasks());
+                let runtime = runtime.expect("there is a runtime");
+                Ok((moved_to(runtime, stream)?, peer, runtime))
+            });
+            let Ok((stream, peer, runtime)) = accepted else {
+                // Out of descriptors, most likely. Trying again at once would only spin.
+                tokio::time::sleep(Duration::from_millis(10)).await;
+                continue;
+            };
+            let (answer, draining) = (answer.clone(), server.draining.clone());
+            let task = async move {
+                serve(stream, peer, patience, answer, draining).await;
+                drop(place);
+            };
+            server.tasks.spawn_on(task, runtime);
+        }
+    }));
+}
+
+/// A socket wakes its task through the runtime that it is registered with.
+fn moved_to(runtime: &Handle, stream: Stream) -> io::Result<Stream> {
+    match stream {
+        Either::Left(stream) if runtime.id() != Handle::current().id() => {
+            let _within = runtime.enter();
+            TcpStream::from_std(stream.into_std()?).map(Either::Left)
+        }
+        stream => Ok(stream),
+    }
+}
+
+async fn serve<F>(
+    stream: Stream,
+    peer: Peer,
+    patience: Duration,
+    answer: impl Fn(http::Request<Incoming>, Peer) -> F,
+    draining: CancellationToken,
+) where
+    F: Future<Output = Response>,
+{
+    let mut stream = TimeoutWriter::new(peer.hangup.watch(stream));
+    stream.set_timeout(Some(patience));
+    let service = service_fn(move |request| answer(request, peer.clone()).never_error());
+    let mut http = hyper::server::conn::http1::Builder::new();
+    http.timer(TokioTimer::new())
+        .header_read_timeout(HEAD_TIMEOUT)
+        .max_buf_size(MOST_HEAD_BYTES);
+    let connection = http.serve_connection(TokioIo::new(Box::pin(stream)), service);
+    let mut connection = pin!(connection.with_upgrades());
+    if draining
+        .run_until_cancelled(connection.as_mut())
+        .await
+        .is_none()
+    {
+        connection.as_mut().graceful_shutdown();
+        let _ = connection.await;
+    }
 }

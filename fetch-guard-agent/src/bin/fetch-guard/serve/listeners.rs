@@ -11,6 +11,7 @@ use fetch_guard_agent::FetchError;
 use nix::sys::socket::{Backlog, listen};
 use nix::sys::stat::{Mode, umask};
 use nix::unistd::Group;
+use tokio::runtime::{Handle, Runtime};
 use tower::ServiceExt;
 
 use super::connections::{self, Listener};
@@ -51,7 +52,12 @@ impl Listeners {
         })
     }
 
-    pub(super) fn serve(self, server: &Arc<Server>, args: &Args) -> io::Result<()> {
+    pub(super) fn serve(
+        self,
+        server: &Arc<Server>,
+        args: &Args,
+        lanes: &[Runtime],
+    ) -> io::Result<()> {
         let (timeout, idle_timeout) = (server.limits.timeout(), args.proxy_idle_timeout);
         let router = api::router(server);
         let api = move |mut request: http::Request<hyper::body::Incoming>, peer| {
@@ -59,20 +65,34 @@ impl Listeners {
             let response = router.clone().oneshot(request);
             async { response.await.unwrap_or_else(|never| match never {}) }
         };
+        let here = || vec![Handle::current()];
         for listener in self.api {
             tracing::info!(address = %listener.local_addr()?, "listening");
-            connections::accept(server, Listener::tcp(listener)?, timeout, api.clone());
+            connections::accept(
+                server,
+                Listener::tcp(listener)?,
+                here(),
+                timeout,
+                api.clone(),
+            );
         }
         if let Some((listener, path)) = self.socket.zip(args.socket.as_ref()) {
             tracing::info!(socket = %path.display(), "listening");
-            connections::accept(server, Listener::unix(listener)?, timeout, api);
+            connections::accept(server, Listener::unix(listener)?, here(), timeout, api);
         }
         let proxy = Arc::new(Proxy::new(server.clone(), idle_timeout));
         for listener in self.proxy {
             tracing::info!(proxy = %listener.local_addr()?, "listening");
             let proxy = proxy.clone();
             let answer = move |request, peer| proxy.clone().answer(request, peer);
-            connections::accept(server, Listener::tcp(listener)?, idle_timeout, answer);
+            let lanes = lanes.iter().map(|lane| lane.handle().clone()).collect();
+            connections::accept(
+                server,
+                Listener::tcp(listener)?,
+                lanes,
+                idle_timeout,
+                answer,
+            );
         }
         Ok(())
     }

@@ -83,6 +83,10 @@ pub fn run(mut args: Args, parsers: ParserProgram) -> Outcome {
     let listeners = listeners?;
     logging::move_to_background();
     startup::raise_descriptor_limit();
+    let lanes = match args.proxy_listen.is_empty() {
+        true => Vec::new(),
+        false => proxy::start_lanes().map_err(could_not("start the proxy's threads"))?,
+    };
 
     startup::block_on_runtime(tokio::runtime::Builder::new_multi_thread(), async {
         let stop = stop_signal()?;
@@ -99,7 +103,7 @@ pub fn run(mut args: Args, parsers: ParserProgram) -> Outcome {
             access,
         });
         listeners
-            .serve(&server, &args)
+            .serve(&server, &args, &lanes)
             .map_err(could_not("listen"))?;
         tracing::info!(enforcement = %server.client.enforcement(), "ready");
         tell_systemd("READY=1");

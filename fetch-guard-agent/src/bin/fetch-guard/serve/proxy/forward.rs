@@ -13,6 +13,7 @@ use http::{HeaderValue, Request, Version};
 use hyper::body::{Body as _, Incoming};
 use hyper::client::conn::http1;
 use hyper_util::rt::TokioIo;
+use tokio::runtime::Handle;
 use url::Position;
 
 use super::headers::pass_on;
@@ -73,7 +74,7 @@ impl Proxy {
             .unwrap_or(PathAndQuery::from_static("/"))
             .into();
         head.version = Version::HTTP_11;
-        let key = (caller.clone(), host);
+        let key = (caller.clone(), host, Handle::current().id());
 
         // A site may close a kept connection just as we use it, so only what can be sent twice goes on one.
         if head.method.is_idempotent()

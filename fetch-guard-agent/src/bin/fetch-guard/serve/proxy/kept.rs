@@ -13,8 +13,8 @@ use super::metered::Meter;
 
 const MOST_KEPT: usize = 1024;
 
-/// A site can tie a login to a connection, so callers never share one.
-pub type Key = (Arc<str>, HeaderValue);
+/// A site can tie a login to a connection, so callers never share one. Nor do lanes, for speed.
+pub type Key = (Arc<str>, HeaderValue, tokio::runtime::Id);
 
 pub struct Upstream {
     pub sender: SendRequest<Body>,

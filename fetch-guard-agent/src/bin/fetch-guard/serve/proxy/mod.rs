@@ -3,6 +3,7 @@
 mod forward;
 mod headers;
 mod kept;
+mod lanes;
 mod metered;
 mod relayed;
 mod tunnel;
@@ -25,6 +26,8 @@ use super::connections::Peer;
 use super::failure::Failure;
 use super::{Admission, Server};
 use crate::usage;
+
+pub use lanes::start_lanes;
 
 pub struct Proxy {
     server: Arc<Server>,
