@@ -66,7 +66,10 @@ pub(crate) fn cache_request(url: &Url, headers: HeaderMap) -> http::Request<()> 
 
 /// A response's head, in the form that http-cache-semantics reads rightly.
 pub(crate) fn cache_response(response: &reqwest::Response) -> http::Response<()> {
-    let mut headers = response.headers().clone();
+    // hyper's values are slices of its read buffer, all of which a snapshot would keep alive.
+    let mut headers: HeaderMap = (response.headers().iter())
+        .filter_map(|(name, value)| Some((name.clone(), value.as_bytes().try_into().ok()?)))
+        .collect();
     // It knows directives in lower case only, and keeps just one line of a 304's.
     let lines = headers.get_all(CACHE_CONTROL).iter();
     let lines: Vec<_> = lines
