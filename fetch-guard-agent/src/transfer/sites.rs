@@ -1,15 +1,15 @@
 //! Bounds the requests in flight to each site.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use weak_table::WeakValueHashMap;
 
 /// Whose bound it is (a caller's, or everyone's), the host, and the bound.
 type Key = (Option<String>, String, usize);
 
 #[derive(Default)]
-pub(crate) struct Sites(Mutex<HashMap<Key, Weak<Semaphore>>>);
+pub(crate) struct Sites(Mutex<WeakValueHashMap<Key, Weak<Semaphore>>>);
 
 impl Sites {
     /// Waits for one of `bound` turns at `host`.
@@ -32,15 +32,9 @@ impl Sites {
 
     fn turns(&self, key: Key) -> Arc<Semaphore> {
         let mut sites = self.0.lock().expect("no update panics");
-        if let Some(turns) = sites.get(&key).and_then(Weak::upgrade) {
-            return turns;
-        }
-        // Sweeping only when the table would grow keeps the cost constant.
-        if sites.len() == sites.capacity() {
-            sites.retain(|_, turns| turns.strong_count() > 0);
-        }
-        let turns = Arc::new(Semaphore::new(key.2.min(Semaphore::MAX_PERMITS)));
-        sites.insert(key, Arc::downgrade(&turns));
-        turns
+        let bound = key.2.min(Semaphore::MAX_PERMITS);
+        sites
+            .entry(key)
+            .or_insert_with(|| Arc::new(Semaphore::new(bound)))
     }
 }

@@ -191,7 +191,7 @@ fn span(glyphs: &mut [Glyph], order: usize, fonts: &[Typeface]) -> Option<Span> 
             monospaced &= font.is_some_and(|font| font.is_monospaced());
         }
     }
-    monospaced &= typeface(&typical).is_some_and(|font| font.is_monospaced());
+    monospaced &= typeface(typical).is_some_and(|font| font.is_monospaced());
     monospaced = monospaced && !inked().any(|glyph| script::is_unspaced(glyph.ch));
     let text = script::as_typed(words(glyphs, typical, monospaced));
     (!text.trim().is_empty()).then(|| Span {
@@ -201,7 +201,7 @@ fn span(glyphs: &mut [Glyph], order: usize, fonts: &[Typeface]) -> Option<Span> 
         y: typical.y,
         size: typical.size,
         weight: if font.is_some() { weight } else { 0.0 },
-        usual_weight: typeface(&typical)
+        usual_weight: typeface(typical)
             .and_then(|font| font.weight())
             .unwrap_or(0.0),
         monospaced,

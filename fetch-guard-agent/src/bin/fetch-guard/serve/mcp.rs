@@ -3,7 +3,6 @@
 //! Before revision 2026-07-28, a client cancels by a notification, which rmcp drops if it keeps no
 //! sessions. Clients share addresses and request ids, so each is given a session id as its name.
 
-use std::collections::HashMap;
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, Weak};
 
@@ -15,6 +14,7 @@ use rmcp::transport::common::server_side_http::session_id;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::Value;
+use weak_table::WeakValueHashMap;
 
 use super::api::read;
 use super::connections::Peer;
@@ -29,7 +29,7 @@ pub struct Endpoint {
     server: Arc<Server>,
     service: StreamableHttpService<Handler, NeverSessionManager>,
     /// By a keyed hash of the caller, the session id and the request id, which may be long.
-    cancellable: Mutex<HashMap<u64, Weak<Admission>>>,
+    cancellable: Mutex<WeakValueHashMap<u64, Weak<Admission>>>,
 }
 
 impl Endpoint {
@@ -72,16 +72,11 @@ impl Endpoint {
         let mut calls = self.cancellable.lock().expect("no update panics");
         let key = |id: &Value| calls.hasher().hash_one((&admission.caller, session, id));
         if message["method"] == "notifications/cancelled" {
-            let call = calls.get(&key(&message["params"]["requestId"]));
-            if let Some(call) = call.and_then(Weak::upgrade) {
+            if let Some(call) = calls.get(&key(&message["params"]["requestId"])) {
                 call.cancellation.notify_one();
             }
         } else if let Some(key) = message.get("id").map(key) {
-            // Sweeping only when the table would grow keeps the cost constant.
-            if calls.len() == calls.capacity() {
-                calls.retain(|_, call| call.strong_count() > 0);
-            }
-            calls.insert(key, Arc::downgrade(admission));
+            calls.insert(key, admission.clone());
         }
     }
 }
