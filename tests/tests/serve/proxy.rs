@@ -255,10 +255,10 @@ fn connections_are_kept_and_one_that_the_site_closed_is_replaced() {
     assert_eq!(client.response().body, "ok");
 
     let busy = open_site();
-    for _ in 0..60 {
+    for _ in 0..20 {
         proxied_get(&service, &busy.http("/")).is(200);
     }
-    assert!(busy.connections() < 30, "{}", busy.connections());
+    assert!(busy.connections() < 10, "{}", busy.connections());
 }
 
 #[test]

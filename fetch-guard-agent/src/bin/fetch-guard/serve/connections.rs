@@ -87,8 +87,8 @@ impl Listener {
     }
 }
 
-/// Starts a task that has `answer` answer every request that reaches `listener`. Each connection
-/// goes to the least busy of `runtimes`.
+/// Starts a task that has `answer` answer every request that reaches `listener`. Connections go
+/// to `runtimes` in turn.
 ///
 /// A client that takes none of its reply for `patience` is cut off, which frees what it holds.
 pub(super) fn accept<F>(
@@ -103,15 +103,11 @@ pub(super) fn accept<F>(
     let (server, room) = (server.clone(), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
     let draining = server.draining.clone();
     tokio::spawn(draining.run_until_cancelled_owned(async move {
-        while let Ok(place) = room.clone().acquire_owned().await {
-            let accepted = listener.accept().await.and_then(|(stream, peer)| {
-                let runtime = runtimes
-                    .iter()
-                    .min_by_key(|runtime| runtime.metrics().num_alive_tasks());
-                let runtime = runtime.expect("there is a runtime");
-                Ok((moved_to(runtime, stream)?, peer, runtime))
-            });
-            let Ok((stream, peer, runtime)) = accepted else {
+        for runtime in runtimes.iter().cycle() {
+            let place = room.clone().acquire_owned().await;
+            let accepted = listener.accept().await;
+            let moved = accepted.and_then(|(stream, peer)| Ok((moved_to(runtime, stream)?, peer)));
+            let Ok((stream, peer)) = moved else {
                 // Out of descriptors, most likely. Trying again at once would only spin.
                 tokio::time::sleep(Duration::from_millis(10)).await;
                 continue;

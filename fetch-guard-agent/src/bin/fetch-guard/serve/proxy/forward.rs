@@ -74,7 +74,7 @@ impl Proxy {
             .unwrap_or(PathAndQuery::from_static("/"))
             .into();
         head.version = Version::HTTP_11;
-        let key = (caller.clone(), host, Handle::current().id());
+        let key = (caller.clone(), host);
 
         // A site may close a kept connection just as we use it, so only what can be sent twice goes on one.
         if head.method.is_idempotent()
@@ -150,6 +150,7 @@ impl Proxy {
             sender,
             address,
             meter,
+            lane: Handle::current().id(),
         })
     }
 }

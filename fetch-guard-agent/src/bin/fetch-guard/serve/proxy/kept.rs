@@ -8,18 +8,20 @@ use axum::body::Body;
 use fetch_guard_agent::policy::Target;
 use http::HeaderValue;
 use hyper::client::conn::http1::SendRequest;
+use tokio::runtime::{Handle, Id};
 
 use super::metered::Meter;
 
 const MOST_KEPT: usize = 1024;
 
-/// A site can tie a login to a connection, so callers never share one. Nor do lanes, for speed.
-pub type Key = (Arc<str>, HeaderValue, tokio::runtime::Id);
+/// A site can tie a login to a connection, so callers never share one.
+pub type Key = (Arc<str>, HeaderValue);
 
 pub struct Upstream {
     pub sender: SendRequest<Body>,
     pub address: SocketAddr,
     pub meter: Arc<Meter>,
+    pub lane: Id,
 }
 
 /// Connections that are idle, or soon will be.
@@ -37,9 +39,14 @@ impl Kept {
     pub fn take(&self, key: &Key, target: &Target) -> Option<Upstream> {
         let KeptState { connections, count } = &mut *self.0.lock().expect("no update panics");
         let kept = connections.get_mut(key)?;
-        let position = kept.iter().rposition(|upstream| {
+        let fits = |upstream: &Upstream| {
             upstream.sender.is_ready() && target.addresses().contains(&upstream.address)
-        })?;
+        };
+        // Another lane's is slower than our own, but far quicker than a new one.
+        let lane = Handle::current().id();
+        let position = (kept.iter())
+            .rposition(|upstream| upstream.lane == lane && fits(upstream))
+            .or_else(|| kept.iter().rposition(fits))?;
         *count -= 1;
         Some(kept.swap_remove(position))
     }

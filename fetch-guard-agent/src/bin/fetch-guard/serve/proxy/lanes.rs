@@ -1,14 +1,13 @@
 //! The proxy's threads, each with a runtime of its own.
 //!
 //! A request passes back and forth between the client's task and the site's. On one shared runtime,
-//! the two end up on different cores, and waking each other costs a sixth of the rate.
+//! the two end up on different cores, and waking each other slows both.
 
 use std::io;
 use std::thread::available_parallelism;
 
 use tokio::runtime::{Builder, Runtime};
 
-/// Each keeps its own connections to sites.
 const MOST_LANES: usize = 8;
 
 /// Drop them outside any runtime. Requests that are cut off then write their audit lines.
