@@ -22,8 +22,9 @@ use crate::{attempt, threads};
 
 /// Each takes a second or so to give up on.
 const MAX_OVERDRAWN_PAGES: usize = 3;
-/// Drawn pages are large, so only this many wait for a slow one before them.
+/// Drawn pages are large, so only so many wait for a slow one before them.
 const MOST_WAITING: usize = 64;
+const MOST_WAITING_GLYPHS: usize = 1 << 20;
 
 struct Drawn {
     page: Page,
@@ -84,8 +85,12 @@ impl Progress {
     /// A thread that is turned away leaves the rest to the one that draws the slow page.
     fn begin(&mut self) -> Option<usize> {
         let index = self.begun;
-        let wanted = index < self.pages.len() && self.waiting.len() < MOST_WAITING;
-        (wanted && !self.has_given_up()).then(|| {
+        let glyphs = self
+            .waiting
+            .values()
+            .map(|drawn| drawn.page.glyphs.capacity());
+        let has_room = glyphs.len() < MOST_WAITING && glyphs.sum::<usize>() < MOST_WAITING_GLYPHS;
+        (index < self.pages.len() && has_room && !self.has_given_up()).then(|| {
             self.begun += 1;
             index
         })

@@ -111,8 +111,9 @@ impl Font {
 
     /// The character of a glyph that the PDF doesn't name, from the font's own character map.
     fn character(&mut self, glyph: &OutlineGlyph) -> Option<char> {
+        let data = glyph.font_data()?.data;
         self.characters
-            .get_or_insert_with(|| characters(glyph).unwrap_or_default())
+            .get_or_insert_with(|| characters((*data).as_ref()).unwrap_or_default())
             .get(&glyph.glyph_id().to_u32())
             .copied()
     }
@@ -125,9 +126,8 @@ fn thickness(glyph: &OutlineGlyph) -> Option<f32> {
     thickness.is_finite().then_some(thickness as f32)
 }
 
-fn characters(glyph: &OutlineGlyph) -> Option<FxHashMap<u32, char>> {
-    let data = glyph.font_data()?.data;
-    let face = ttf_parser::Face::parse((*data).as_ref(), 0).ok()?;
+fn characters(font: &[u8]) -> Option<FxHashMap<u32, char>> {
+    let face = ttf_parser::Face::parse(font, 0).ok()?;
     let map = face
         .tables()
         .cmap?

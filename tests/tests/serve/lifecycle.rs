@@ -141,14 +141,10 @@ fn every_thread_of_a_parser_is_in_its_sandbox() {
         service.fetch(&site.http(&fresh)).is(200);
         let processes = service.cgroup.processes();
         // One filter binds all guarded code, and a parser adds its own.
-        let parsers = processes
-            .iter()
-            .map(folder)
-            .filter(|process| filters(process) == Some(outside + 2));
-        let tasks = parsers
-            .flat_map(|parser| parser.join("task").read_dir())
-            .flatten()
-            .flatten();
+        let mut parsers = processes.iter().map(folder);
+        let parser = parsers.find(|process| filters(process) == Some(outside + 2));
+        let tasks = parser.and_then(|parser| parser.join("task").read_dir().ok());
+        let tasks = tasks.into_iter().flatten().flatten();
         threads = tasks.filter_map(|task| filters(&task.path())).collect();
         threads.len() >= std::thread::available_parallelism().unwrap().get().min(2)
     });
