@@ -224,6 +224,20 @@ fn an_http_1_0_client_can_tell_a_cut_from_an_end() {
 }
 
 #[test]
+fn a_reply_that_a_drain_cuts_off_does_not_look_whole_over_http_1_0() {
+    let (site, service) = (Site::start(), Service::start(&["--timeout", "5"]));
+    let mut client = Connection::to(service.proxy);
+    client.send(format!("GET http://{}/ HTTP/1.0\r\n\r\n", site.address));
+    let mut site = site.accept();
+    site.read_through("\r\n\r\n");
+    site.send("HTTP/1.1 200 OK\r\n\r\nstarted");
+    client.read_through("started");
+    service.process.signal(rustix::process::Signal::TERM);
+    let end = client.0.read(&mut [0]).map_err(|error| error.kind());
+    assert_eq!(end, Err(std::io::ErrorKind::ConnectionReset));
+}
+
+#[test]
 fn a_client_that_hangs_up_frees_the_site() {
     let (site, service) = (Site::start(), Service::start(&[]));
     for answer in ["", "HTTP/1.1 200 OK\r\n\r\nstarted"] {

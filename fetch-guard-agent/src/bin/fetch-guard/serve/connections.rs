@@ -33,7 +33,7 @@ pub struct Peer {
     /// An IP address, or `uid:N` on the unix socket. Callers share no snapshots.
     pub caller: Arc<str>,
     pub door: Door,
-    pub hangup: Hangup,
+    pub hangup: Arc<Hangup>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,7 +81,7 @@ impl Listener {
         let peer = Peer {
             caller: caller.into(),
             door,
-            hangup: Hangup::default(),
+            hangup: Arc::default(),
         };
         Ok((stream, peer))
     }

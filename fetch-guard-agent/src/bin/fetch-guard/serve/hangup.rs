@@ -5,7 +5,8 @@
 
 use std::io::{self, IoSlice};
 use std::pin::Pin;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::task::{Context, Poll};
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
@@ -13,32 +14,41 @@ use tokio_util::either::Either;
 
 use super::connections::Stream;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Ending {
-    Close,
-    /// For a reply that only the connection's end delimits, which a close would make look whole.
-    Reset,
+#[derive(Default)]
+pub struct Hangup {
+    requested: AtomicBool,
+    resets: AtomicBool,
 }
 
-#[derive(Clone, Default)]
-pub struct Hangup(Arc<OnceLock<Ending>>);
-
 impl Hangup {
-    /// Call it while hyper polls the body, since hyper flushes straight after.
-    pub fn request(&self, ending: Ending) {
-        let _ = self.0.set(ending);
+    /// It takes effect when the connection's task is next polled.
+    pub fn request(&self) {
+        self.requested.store(true, Relaxed);
     }
 
     pub fn is_requested(&self) -> bool {
-        self.0.get().is_some()
+        self.requested.load(Relaxed)
     }
 
-    pub fn watch(&self, stream: Stream) -> Watched {
+    /// For a reply that only the connection's end delimits, where a close would make a part look whole.
+    pub fn reset_unless_finished(&self) {
+        self.resets.store(true, Relaxed);
+    }
+
+    pub fn watch(self: &Arc<Self>, stream: Stream) -> Watched {
         Watched(stream, self.clone())
     }
 }
 
-pub struct Watched(Stream, Hangup);
+pub struct Watched(Stream, Arc<Hangup>);
+
+impl Drop for Watched {
+    fn drop(&mut self) {
+        if let (true, Either::Left(stream)) = (self.1.resets.load(Relaxed), &self.0) {
+            let _ = stream.set_zero_linger();
+        }
+    }
+}
 
 impl AsyncRead for Watched {
     fn poll_read(
@@ -72,16 +82,15 @@ impl AsyncWrite for Watched {
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        let Some(&ending) = self.1.0.get() else {
-            return Pin::new(&mut self.0).poll_flush(context);
-        };
-        if let (Ending::Reset, Either::Left(stream)) = (ending, &self.0) {
-            stream.set_zero_linger()?;
+        match self.1.is_requested() {
+            true => Poll::Ready(Err(io::ErrorKind::ConnectionAborted.into())),
+            false => Pin::new(&mut self.0).poll_flush(context),
         }
-        Poll::Ready(Err(io::ErrorKind::ConnectionAborted.into()))
     }
 
+    /// hyper calls it once a reply is whole and written.
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.1.resets.store(false, Relaxed);
         Pin::new(&mut self.0).poll_shutdown(context)
     }
 }

@@ -21,7 +21,7 @@ use super::kept::{Key, Upstream};
 use super::metered::Metered;
 use super::relayed::Relayed;
 use super::{Proxy, Record};
-use crate::serve::hangup::{Ending, Hangup};
+use crate::serve::hangup::Hangup;
 use crate::usage;
 
 impl Proxy {
@@ -30,7 +30,7 @@ impl Proxy {
         request: Request<Incoming>,
         target: &Target,
         mut record: Record,
-        hangup: Hangup,
+        hangup: Arc<Hangup>,
     ) -> Result<Response, FetchError> {
         let takes_chunks = request.version() > Version::HTTP_10;
         let exchanged = self
@@ -42,15 +42,13 @@ impl Proxy {
         let (mut head, body) = response.into_parts();
         pass_on(&mut head.headers);
         head.version = Version::HTTP_11;
-        let ending = match takes_chunks || head.headers.contains_key(CONTENT_LENGTH) {
-            true => Ending::Close,
-            false => Ending::Reset,
-        };
+        if !(takes_chunks || body.is_end_stream() || head.headers.contains_key(CONTENT_LENGTH)) {
+            hangup.reset_unless_finished();
+        }
         let relayed = Relayed {
             body,
             record,
             hangup,
-            ending,
         };
         Ok(Response::from_parts(head, Body::new(relayed)))
     }

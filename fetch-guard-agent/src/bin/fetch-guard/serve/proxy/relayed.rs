@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use bytes::Bytes;
@@ -9,15 +10,14 @@ use fetch_guard_agent::{ErrorKind, FetchError};
 use hyper::body::{Body, Frame, Incoming};
 
 use super::Record;
-use crate::serve::hangup::{Ending, Hangup};
+use crate::serve::hangup::Hangup;
 
 /// If the site breaks off, the client gets all that came, and then a break of its own.
 pub struct Relayed {
     pub body: Incoming,
     /// The request keeps its place until the last byte.
     pub(super) record: Record,
-    pub hangup: Hangup,
-    pub ending: Ending,
+    pub hangup: Arc<Hangup>,
 }
 
 impl Body for Relayed {
@@ -40,7 +40,8 @@ impl Body for Relayed {
             Some(Err(error)) => {
                 let cut_off = FetchError::new(ErrorKind::IncompleteBody, error.to_string());
                 let _ = self.record.settle::<()>(Err(cut_off));
-                self.hangup.request(self.ending);
+                self.hangup.request();
+                context.waker().wake_by_ref();
                 Poll::Pending
             }
         }
