@@ -14,7 +14,10 @@ pub fn start() -> Result<()> {
     let configuration = format!("{DIR}/dnsmasq.conf");
     fs::write(&configuration, dnsmasq_conf())?;
     let arguments = ["--keep-in-foreground", "-C", &configuration];
-    serve("dnsmasq", &arguments, || !dns::look_up(DOCS).is_empty())?;
+    // A query that comes too early may get no refusal, and then waits out its timeout.
+    serve("dnsmasq", &arguments, || {
+        TcpStream::connect((NAMESERVER, 53)).is_ok() && !dns::look_up(DOCS).is_empty()
+    })?;
 
     let configuration = format!("{DIR}/nginx.conf");
     fs::write(&configuration, nginx_conf())?;
