@@ -49,14 +49,14 @@ pub fn run(args: Args) -> Result<()> {
     tools.cargo("clippy")?.args(["--", "-D", "warnings"]).run()
 }
 
-struct Tools {
+pub struct Tools {
     linker: PathBuf,
     core_source: PathBuf,
     build_folder: PathBuf,
 }
 
 impl Tools {
-    fn install() -> Result<Self> {
+    pub fn install() -> Result<Self> {
         let version = Command::new("rustc").arg("--version").read()?;
         ensure!(
             version.split(' ').nth(1) == Some(RUST),

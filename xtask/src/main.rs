@@ -13,6 +13,7 @@ mod lab;
 mod lint;
 mod needs;
 mod paths;
+mod prepare;
 mod report;
 mod run;
 mod shell;
@@ -32,6 +33,8 @@ enum Task {
     Run(run::Args),
     /// Install what is missing, then run the unit, black-box and kernel tests
     Test(test::Args),
+    /// Install now what `test`, `k8s`, `systemd` and `ebpf` would install on their first run
+    Prepare,
     /// Run a command in the sealed lab
     Lab(lab::Args),
     /// Run a command in the lab, inside a virtual machine with no network device
@@ -60,6 +63,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Run(args) => run::run(args),
         Task::Test(args) => test::run(args),
+        Task::Prepare => prepare::run(),
         Task::Lab(args) => lab::run(args),
         Task::Vm(args) => vm::run(args),
         Task::K8s(args) => k8s::run(args),

@@ -7,12 +7,15 @@ use anyhow::Result;
 
 use crate::{artifacts, install};
 
+const COMPRESSORS: &[&str] = &["brotli", "zstd"];
+const PROXIES: &[&str] = &["microsocks", "squid"];
+
 /// Installs what `suite` needs, and tells it where through variables on `command`.
 pub fn provide(suite: &str, command: &mut Command) -> Result<()> {
     match suite {
-        "fetch" | "abuse" => install::debian(&["brotli", "zstd"]),
-        "mcp" => install::debian(&["microsocks", "squid"]).and_then(|()| clients(command)),
-        "serve" => clients(command),
+        "fetch" | "abuse" => install::debian(COMPRESSORS),
+        "mcp" => install::debian(PROXIES).and_then(|()| give_clients(command)),
+        "serve" => give_clients(command),
         "library" => {
             command.env("LAB_EXAMPLE", artifacts::example("native_tool", "dev")?);
             Ok(())
@@ -21,18 +24,28 @@ pub fn provide(suite: &str, command: &mut Command) -> Result<()> {
     }
 }
 
-/// Other people's clients and checkers, and the reference server.
-fn clients(command: &mut Command) -> Result<()> {
+pub fn install_all() -> Result<()> {
+    install::debian(&[COMPRESSORS, PROXIES].concat())?;
+    clients().map(drop)
+}
+
+fn give_clients(command: &mut Command) -> Result<()> {
+    command.envs(clients()?);
+    Ok(())
+}
+
+/// Other people's clients and checkers, and the reference server, by the variables that name them.
+fn clients() -> Result<[(&'static str, PathBuf); 3]> {
     let packages = [
         "@modelcontextprotocol/client@2.6.0",
         "@modelcontextprotocol/conformance@0.2.0-alpha.12",
         "undici@8.14.1",
     ];
-    command
-        .env("LAB_PYTHON", python_clients()?)
-        .env("LAB_NODE", install::node()?)
-        .env("LAB_NPM", install::npm("node-clients", &packages)?);
-    Ok(())
+    Ok([
+        ("LAB_PYTHON", python_clients()?),
+        ("LAB_NODE", install::node()?),
+        ("LAB_NPM", install::npm("node-clients", &packages)?),
+    ])
 }
 
 fn python_clients() -> Result<PathBuf> {

@@ -60,8 +60,7 @@ impl Stage {
 
     /// Runs this task again, with the same arguments, in a fresh lab. All ends with the lab.
     pub fn run_in_lab(self) -> Result<()> {
-        let kernel = Kernel::get(Series::V6_12)?;
-        let system = system_disk(&kernel)?;
+        let (kernel, system) = system()?;
         let [payload, initramfs, console] =
             ["payload.img", "initramfs", CONSOLE].map(|name| self.path().join(name));
         Command::new(which("mke2fs")?)
@@ -109,8 +108,10 @@ impl Stage {
     }
 }
 
-fn system_disk(kernel: &Kernel) -> Result<PathBuf> {
+/// The guest's kernel, and its disk image.
+pub fn system() -> Result<(Kernel, PathBuf)> {
     const SCRIPT: &str = include_str!("disk.sh");
+    let kernel = Kernel::get(Series::V6_12)?;
     install::debian(&["mmdebstrap", "e2fsprogs"])?;
     let recipe = (SCRIPT, SUITE, PACKAGES, &kernel.release);
     let folder = paths::cached("debian-disk", recipe, |folder| {
@@ -122,7 +123,7 @@ fn system_disk(kernel: &Kernel) -> Result<PathBuf> {
             .arg(kernel.root.join("lib/modules"))
             .run()
     })?;
-    Ok(folder.join("disk.img"))
+    Ok((kernel, folder.join("disk.img")))
 }
 
 fn boot_files(kernel: &Kernel) -> Result<Initramfs> {

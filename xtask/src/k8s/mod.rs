@@ -6,6 +6,7 @@ mod cluster;
 mod kubectl;
 mod lifecycle;
 mod pods;
+mod programs;
 mod reach;
 mod stage;
 
@@ -18,6 +19,7 @@ use crate::dist::manifest;
 use crate::shell::step;
 
 use kubectl::{FILES, kubectl};
+pub use programs::Programs;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,7 +1,6 @@
-//! The programs, images, keys and settings that the cluster is made of.
+//! The images, keys and settings that the cluster is made of.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 
@@ -10,17 +9,16 @@ use serde_json::json;
 
 use super::cluster::{API_SERVICE, CLUSTER_DNS, POD_RANGE};
 use super::pods::TOOLS;
-use crate::debian_vm::{GUEST, HOST_NAME, LAB_CLIENT, SUITE, Stage};
-use crate::dist::{VERSION, image, manifest};
-use crate::shell::step;
-use crate::vm::archive::Archive;
+use super::programs::Programs;
+use crate::debian_vm::{GUEST, HOST_NAME, LAB_CLIENT, Stage};
+use crate::dist::{VERSION, image};
 use crate::vm::initramfs::Initramfs;
-use crate::{artifacts, install, paths};
+use crate::{artifacts, install};
 
 pub fn fill(stage: &Stage, driver: &str) -> Result<()> {
     let (files, payload) = (stage.path().join("cluster"), stage.payload());
     fs::create_dir_all(files.join("bin"))?;
-    programs(&files.join("bin"), &payload)?;
+    Programs::install()?.place(&files.join("bin"), &payload)?;
     images(&payload)?;
     credentials(&files)?;
     let for_the_node = [
@@ -36,28 +34,6 @@ pub fn fill(stage: &Stage, driver: &str) -> Result<()> {
         fs::copy(files.join(name), payload.join(name))?;
     }
     node_settings(&payload, driver)
-}
-
-fn programs(bin: &Path, payload: &Path) -> Result<()> {
-    let packages = ["kubernetes-server=1.34.3", "kubernetes-client=1.34.3"];
-    let kubernetes = install::conda("kubernetes", &packages)?.join("bin");
-    for name in [
-        "kubectl",
-        "kube-apiserver",
-        "kube-controller-manager",
-        "kube-scheduler",
-    ] {
-        symlink(kubernetes.join(name), bin.join(name))?;
-    }
-    for name in ["kubelet", "kube-proxy"] {
-        fs::copy(kubernetes.join(name), payload.join(name))?;
-    }
-    let etcd = paths::cached("etcd", SUITE, |folder| {
-        step("Downloading etcd");
-        Archive::open(&[SUITE])?.unpack(&["etcd-server"], folder)
-    })?;
-    symlink(etcd.join("usr/bin/etcd"), bin.join("etcd"))?;
-    Ok(symlink(manifest::helm()?, bin.join("helm"))?)
 }
 
 fn images(payload: &Path) -> Result<()> {

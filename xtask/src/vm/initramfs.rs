@@ -12,6 +12,8 @@ use super::kernel::Kernel;
 use crate::install;
 use crate::shell::{Run, which};
 
+pub const PACKAGES: &[&str] = &["busybox-static", "cpio"];
+
 pub struct Initramfs {
     tree: TempDir,
 }
@@ -19,7 +21,7 @@ pub struct Initramfs {
 impl Initramfs {
     /// A tree with the usual folders, and busybox's commands in `/bin`.
     pub fn new() -> Result<Self> {
-        install::debian(&["busybox-static", "cpio"])?;
+        install::debian(PACKAGES)?;
         let initramfs = Self {
             tree: TempDir::new()?,
         };

@@ -107,7 +107,7 @@ fn kvm_works(kernel: &Kernel) -> Result<bool> {
     Ok(fs::read_to_string(trial.join("console")).is_ok_and(|text| text.contains("guest runs")))
 }
 
-fn install_qemu() -> Result<()> {
+pub fn install_qemu() -> Result<()> {
     const PACKAGE: &str = "qemu-system-x86";
     let _lock = paths::lock("qemu")?;
     if which(PROGRAM).is_ok() {
