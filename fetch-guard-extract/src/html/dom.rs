@@ -50,6 +50,8 @@ pub(super) struct Node {
     pub parent: u32,
     /// One past the last descendant.
     pub end: u32,
+    /// The [`visible_length`] of its own text, which most passes ask for. Scripts and styles have none.
+    pub length: u32,
     pub payload: Payload,
 }
 
@@ -114,11 +116,15 @@ impl Dom {
     }
 
     /// An attribute's value, empty if it is absent.
-    #[inline]
+    #[inline(always)]
     pub fn attr(&self, node: NodeId, name: Attr) -> &str {
-        if !self.has(node, name) {
-            return "";
+        match self.has(node, name) {
+            true => self.present_attr(node, name),
+            false => "",
         }
+    }
+
+    fn present_attr(&self, node: NodeId, name: Attr) -> &str {
         self.attributes[self.nodes[node].payload.span.range()]
             .iter()
             .find(|(found, _)| *found == name)
@@ -148,6 +154,11 @@ impl Dom {
         }
     }
 
+    #[inline]
+    pub fn own_length(&self, node: NodeId) -> usize {
+        self.nodes[node].length as usize
+    }
+
     /// The text of a script, style sheet or other element that holds no markup.
     pub fn raw_text(&self, node: NodeId) -> &str {
         self.children(node)
@@ -166,6 +177,7 @@ impl Dom {
     pub fn set_text(&mut self, node: NodeId, tag: Tag, text: &str) {
         let span = self.store(text);
         self.nodes[node].tag = tag;
+        self.nodes[node].length = visible_length(text) as u32;
         self.nodes[node].payload = Payload { span, present: 0 };
     }
 
@@ -300,9 +312,7 @@ impl<'a> Lengths<'a> {
         let mut total = 0;
         for node in 0..dom.len() {
             before.push(total);
-            if counts(node) && dom.tag(node).is_text() {
-                total += visible_length(dom.text(node)) as u32;
-            }
+            total += u32::from(counts(node)) * dom.nodes[node].length;
         }
         before.push(total);
         Self { dom, before }

@@ -1,6 +1,6 @@
 //! A page as its reader sees it, ready to select from and to write.
 
-use super::dom::{Dom, ROOT, visible_length};
+use super::dom::Dom;
 use super::embedded::Embedded;
 use super::metadata::Metadata;
 use super::visibility::{self, Hidden};
@@ -73,5 +73,5 @@ fn clean(dom: &mut Dom) -> Hidden {
 }
 
 fn text_length(dom: &Dom) -> usize {
-    dom.texts(ROOT).map(visible_length).sum()
+    (0..dom.len()).map(|node| dom.own_length(node)).sum()
 }

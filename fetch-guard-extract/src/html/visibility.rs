@@ -65,10 +65,13 @@ pub(super) fn remove_hidden(dom: &mut Dom) -> Hidden {
     dom.prune(&fates);
     for node in 0..dom.len() {
         let mut smuggled = 0;
-        if let Cow::Owned(text) = strip_invisible(dom.text(node), &mut smuggled) {
+        if dom.has(node, Attr::Alt) {
+            strip_invisible(dom.attr(node, Attr::Alt), &mut smuggled);
+        } else if dom.tag(node).is_text()
+            && let Cow::Owned(text) = strip_invisible(dom.text(node), &mut smuggled)
+        {
             dom.set_text(node, dom.tag(node), &text);
         }
-        strip_invisible(dom.attr(node, Attr::Alt), &mut smuggled);
         hidden.add(smuggled);
     }
     hidden
@@ -94,12 +97,10 @@ pub(super) fn judge(dom: &Dom) -> Verdict {
         if tag == Tag::Comment {
             verdict.hidden.add_comment(dom.text(node));
         } else if tag.is_text() {
-            is_dropped = veil != 0 && visible_length(dom.text(node)) > 0;
-            verdict.hidden.add(if is_dropped {
-                visible_length(dom.text(node))
-            } else {
-                0
-            });
+            is_dropped = veil != 0 && dom.own_length(node) > 0;
+            if is_dropped {
+                verdict.hidden.add(dom.own_length(node));
+            }
         } else if !is_dropped && !matches!(tag, Tag::Html | Tag::Body) {
             // A hidden body is only ever waiting for its scripts.
             let style = sheet.compute(dom, node, presumed_means(dom, node), veil);

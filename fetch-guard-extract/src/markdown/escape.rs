@@ -2,6 +2,16 @@
 
 use std::ops::Range;
 
+/// By byte: punctuation, and the line break. One look-up passes over all the rest.
+const MAY_MATTER: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 128_u8 {
+        table[byte as usize] = byte.is_ascii_punctuation() || byte == b'\n';
+        byte += 1;
+    }
+    table
+};
+
 /// Escapes parts of one paragraph, with the whole of it as context.
 pub(crate) struct Escaper<'a> {
     text: &'a str,
@@ -36,20 +46,19 @@ impl<'a> Escaper<'a> {
         let bytes = self.text.as_bytes();
         let loose_brackets = in_link && !super::is_balanced(&self.text[range.clone()], b'[', b']');
         let mut copied = range.start;
-        let mut marker = None;
+        let marker_of_line = |at: usize| {
+            let offset = self.can_start_blocks.then(|| block_marker(&self.text[at..]));
+            Some(at + offset??)
+        };
         // After a delimiter of the caller's, the text no longer starts its line.
         let starts_line = out.is_empty() || out.ends_with('\n');
-        for at in range.clone() {
-            let is_first = if at == range.start {
-                starts_line
-            } else {
-                bytes[at - 1] == b'\n'
-            };
-            if is_first && self.can_start_blocks {
-                marker = block_marker(&self.text[at..]).map(|offset| at + offset);
+        let mut marker = starts_line.then(|| marker_of_line(range.start)).flatten();
+        for (at, &byte) in range.clone().zip(&bytes[range.clone()]) {
+            if !MAY_MATTER[usize::from(byte)] {
+                continue;
             }
-            let byte = bytes[at];
-            if !byte.is_ascii_punctuation() {
+            if byte == b'\n' {
+                marker = marker_of_line(at + 1);
                 continue;
             }
             let rest = &self.text[at + 1..];

@@ -64,6 +64,9 @@ pub(crate) fn fenced(code: &str, language: &str) -> String {
 
 /// Code within a line.
 pub(crate) fn code_span(code: &str) -> String {
+    if !code.bytes().any(|byte| matches!(byte, b'`' | b'\n')) {
+        return ["`", code, "`"].concat();
+    }
     let ticks = "`".repeat(longest_backtick_run(code) + 1);
     let touches = code.starts_with('`') || code.ends_with('`');
     let pad = if touches { " " } else { "" };
@@ -72,8 +75,8 @@ pub(crate) fn code_span(code: &str) -> String {
 
 /// A URL as it can stand between a link's parentheses.
 pub(crate) fn link_target(url: &str) -> Cow<'_, str> {
-    let breaks_link = |c: char| c.is_ascii_control() || " ()<>\\`".contains(c);
-    if !url.contains(breaks_link) {
+    let breaks_link = |c| matches!(c, '\0'..=' ' | '\x7F' | '(' | ')' | '<' | '>' | '\\' | '`');
+    if !url.bytes().map(char::from).any(breaks_link) {
         return Cow::Borrowed(url);
     }
     let keeps_parentheses = is_balanced(url, b'(', b')');

@@ -21,6 +21,8 @@ pub(super) struct Builder {
     deep: DeepStack,
     /// The place in `Tree::shared_attributes` of each distinct set.
     shared_places: FxHashMap<Vec<u8>, usize>,
+    /// Scratch space for one key of those.
+    shared_key: Vec<u8>,
     raw_text_parent: u32,
     /// Misnested formatting tags are copied into every later paragraph, without end.
     node_budget: usize,
@@ -33,6 +35,7 @@ impl Builder {
             construction: TreeBuilder::new(Sink::new(html.len()), TreeBuilderOpts::default()),
             deep: DeepStack::default(),
             shared_places: FxHashMap::default(),
+            shared_key: Vec::new(),
             raw_text_parent: 0,
             node_budget: html.len() / 2 + 100_000,
             over_budget: false,
@@ -126,12 +129,16 @@ impl Builder {
         let mut place = tree.shared_attributes.len();
         // One link closes another, so links never pile up.
         if !is_link {
-            let mut key = Vec::new();
+            let key = &mut self.shared_key;
+            key.clear();
             for (name, value) in &tree.attributes[attributes.span.range()] {
                 key.extend([0, *name as u8]);
                 key.extend_from_slice(&tree.strings[value.range()]);
             }
-            place = *self.shared_places.entry(key).or_insert(place);
+            match self.shared_places.get(key) {
+                Some(&known) => place = known,
+                None => drop(self.shared_places.insert(key.clone(), place)),
+            }
         }
         if place == tree.shared_attributes.len() {
             tree.shared_attributes.push(attributes);

@@ -57,11 +57,14 @@ impl<'a> Tokens<'a> {
     }
 
     /// Starts the attribute whose name has been read, if it is one that we keep.
+    #[inline(always)]
     fn settle_attribute_name(&mut self) {
-        if self.attribute_name.is_empty() {
-            return;
+        if !self.attribute_name.is_empty() {
+            self.start_attribute();
         }
-        self.attribute_name.make_ascii_lowercase();
+    }
+
+    fn start_attribute(&mut self) {
         let name = Attr::named(&self.attribute_name)
             .filter(|&name| !self.is_end_tag && !self.attributes.has(name));
         self.attribute_name.clear();
@@ -120,7 +123,7 @@ impl Emitter for Tokens<'_> {
 
     #[inline]
     fn push_tag_name(&mut self, bytes: &[u8]) {
-        self.name.extend(bytes.iter().map(u8::to_ascii_lowercase));
+        self.name.extend_from_slice(bytes);
     }
 
     fn set_self_closing(&mut self) {

@@ -7,7 +7,7 @@ use html5ever::tendril::StrTendril;
 use html5ever::tree_builder::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::{Attribute, ExpandedName, LocalName, Namespace, QualName, local_name, ns};
 
-use crate::html::dom::{Dom, Node, Payload, Span};
+use crate::html::dom::{Dom, Node, Payload, Span, visible_length};
 use crate::html::names::{Attr, Tag};
 
 /// The document is no node's child or sibling, so in those links its number means "none".
@@ -132,6 +132,8 @@ impl Tree {
     }
 
     pub fn flatten(self) -> Dom {
+        let strings = String::from_utf8(self.strings)
+            .expect("the tokenizer keeps the characters of its UTF-8 input whole");
         let mut nodes: Vec<Node> = Vec::with_capacity(self.nodes.len());
         let (mut current, mut parent) = (0, 0);
         'nodes: loop {
@@ -142,10 +144,17 @@ impl Tree {
                 ..
             } = self.nodes[current as usize];
             let mut flat = nodes.len();
+            let is_shown =
+                tag == Tag::Text && !matches!(nodes[parent as usize].tag, Tag::Script | Tag::Style);
+            let length = match is_shown {
+                true => visible_length(&strings[payload.span.range()]) as u32,
+                false => 0,
+            };
             nodes.push(Node {
                 tag,
                 parent,
                 end: 0,
+                length,
                 payload,
             });
             if first_child != NONE {
@@ -164,8 +173,6 @@ impl Tree {
                 (current, flat) = (linked.parent, nodes[flat].parent as usize);
             }
         }
-        let strings = String::from_utf8(self.strings)
-            .expect("the tokenizer keeps the characters of its UTF-8 input whole");
         Dom {
             nodes,
             attributes: self.attributes,

@@ -117,6 +117,7 @@ const GENERATORS: &[Generator] = &[
 ];
 
 impl Mark {
+    #[inline]
     fn is_on(self, dom: &Dom, node: NodeId) -> bool {
         match self {
             Class(class) => {
