@@ -47,7 +47,9 @@ impl<'a> Escaper<'a> {
         let loose_brackets = in_link && !super::is_balanced(&self.text[range.clone()], b'[', b']');
         let mut copied = range.start;
         let marker_of_line = |at: usize| {
-            let offset = self.can_start_blocks.then(|| block_marker(&self.text[at..]));
+            let offset = self
+                .can_start_blocks
+                .then(|| block_marker(&self.text[at..]));
             Some(at + offset??)
         };
         // After a delimiter of the caller's, the text no longer starts its line.

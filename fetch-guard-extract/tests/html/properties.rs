@@ -153,3 +153,20 @@ fn other_ways_of_saving_a_page_give_the_same_text() {
         assert_eq!(main_content(&saved), expected);
     }
 }
+
+/// The parser takes a short cut for a `span`, and none for a `var`, which is otherwise its twin.
+#[test]
+fn a_span_ends_up_where_tree_construction_puts_its_twin() {
+    let others = "<p> </p> <b> </b> <a\thref=/x> </a> <code> </code> <pre> </pre> <li> <div> </div> \
+        <table> </table> <tr> <td> <caption> <colgroup> <svg> </svg> <foreignObject> <math> <mtext> \
+        <select> <option> <template> </template> <frameset> </body> <!--c--> <wbr> <xmp> </xmp>";
+    let mut pieces: Vec<_> = others.split(' ').collect();
+    pieces.extend(["a", "b ", " ", "\n", "<span>", "<span hidden>", "</span>"].repeat(4));
+    pieces.extend(["<span>c</span>", "<span hidden>d</span>"].repeat(4));
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..5000 {
+        let html = soup(&mut random, &pieces, 24);
+        let (spans, twins) = (full_page(&html), full_page(&html.replace("span", "var")));
+        assert_eq!(spans.text.replace("span", "var"), twins.text, "{html}");
+    }
+}

@@ -9,6 +9,7 @@ use html5gum::State;
 use rustc_hash::FxHashMap;
 
 use super::deep::{self, DeepStack};
+use super::phrase::Phrase;
 use super::tree::{Handle, Sink, Tree};
 use crate::html::dom::Payload;
 use crate::html::names::Tag;
@@ -19,6 +20,7 @@ const MAX_DEPTH: u32 = 256;
 pub(super) struct Builder {
     construction: TreeBuilder<Handle, Sink>,
     deep: DeepStack,
+    phrase: Phrase,
     /// The place in `Tree::shared_attributes` of each distinct set.
     shared_places: FxHashMap<Vec<u8>, usize>,
     /// Scratch space for one key of those.
@@ -34,6 +36,7 @@ impl Builder {
         Self {
             construction: TreeBuilder::new(Sink::new(html.len()), TreeBuilderOpts::default()),
             deep: DeepStack::default(),
+            phrase: Phrase::default(),
             shared_places: FxHashMap::default(),
             shared_key: Vec::new(),
             raw_text_parent: 0,
@@ -67,10 +70,31 @@ impl Builder {
     }
 
     pub fn text(&mut self, bytes: &[u8]) {
-        if let Some(parent) = self.deep.current() {
+        if let Some(parent) = self.deep.current().or(self.phrase.element()) {
             self.tree().append_text(parent, bytes);
         } else if let Ok(text) = str::from_utf8(bytes) {
+            self.tree().last_text_parent = None;
             self.send(Token::CharacterTokens(StrTendril::from_slice(text)));
+            if let Some(parent) = self.tree().last_text_parent {
+                let tag = self.tree().nodes[parent as usize].tag;
+                self.phrase.after_text(parent, tag, bytes);
+            }
+        }
+    }
+
+    /// The element that a span would join, if [`Self::text_span`] may put it there.
+    #[inline]
+    pub fn phrase(&self) -> Option<u32> {
+        self.phrase.element()
+    }
+
+    /// A whole span that holds nothing but text.
+    pub fn text_span(&mut self, parent: u32, attributes: Payload, text: &[u8]) {
+        let tree = self.tree();
+        let span = tree.create(Tag::Span, attributes);
+        tree.append(parent, span);
+        if !text.is_empty() {
+            tree.append_text(span, text);
         }
     }
 
@@ -107,11 +131,13 @@ impl Builder {
         if node.payload.present == 0 {
             node.payload = attributes;
         }
-        let is_too_deep = node.depth >= MAX_DEPTH;
+        let (tag, is_too_deep) = (node.tag, node.depth >= MAX_DEPTH);
         self.raw_text_parent = element;
         if is_too_deep && !is_whole && state.is_none() && !(closed && self.is_in_foreign_content())
         {
             self.deep.push(name, element);
+        } else if !is_whole && !self.is_in_foreign_content() {
+            self.phrase.after_start_tag(element, tag);
         }
         state
     }
@@ -150,6 +176,7 @@ impl Builder {
     }
 
     fn send(&mut self, token: Token) -> Option<State> {
+        self.phrase.forget();
         let result = self.construction.process_token(token, 1);
         self.over_budget = self.tree().nodes.len() > self.node_budget;
         match result {

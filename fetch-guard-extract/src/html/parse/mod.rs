@@ -5,6 +5,7 @@
 
 mod builder;
 mod deep;
+mod phrase;
 mod reader;
 mod streamed;
 mod tokens;

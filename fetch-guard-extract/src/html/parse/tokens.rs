@@ -19,6 +19,8 @@ pub(super) struct Tokens<'a> {
     attributes: Payload,
     attribute_name: Vec<u8>,
     keeps_value: bool,
+    /// The parent and attributes of a span that may yet prove to hold only text.
+    held_span: Option<(u32, Payload)>,
     /// Inside a script or the like, whose text goes straight to the arena.
     in_raw_text: bool,
 }
@@ -37,11 +39,15 @@ impl<'a> Tokens<'a> {
             attributes: Payload::default(),
             attribute_name: Vec::new(),
             keeps_value: false,
+            held_span: None,
             in_raw_text: false,
         }
     }
 
     fn flush_text(&mut self) {
+        if let Some((_, attributes)) = self.held_span.take() {
+            self.builder.start_tag(b"span", attributes, false);
+        }
         if !self.text.is_empty() {
             self.builder.text(&self.text);
             self.text.clear();
@@ -149,10 +155,20 @@ impl Emitter for Tokens<'_> {
 
     fn emit_current_tag(&mut self) -> Option<State> {
         self.settle_attribute_name();
+        let is_span = self.name == b"span";
+        if let Some((parent, attributes)) = self.held_span.take_if(|_| is_span && self.is_end_tag) {
+            self.builder.text_span(parent, attributes, &self.text);
+            self.text.clear();
+            return None;
+        }
         self.flush_text();
         if self.is_end_tag {
             self.in_raw_text = false;
             self.builder.end_tag(&self.name);
+            return None;
+        }
+        if is_span && let Some(parent) = self.builder.phrase() {
+            self.held_span = Some((parent, self.attributes));
             return None;
         }
         if self.name.contains(&b'-') {

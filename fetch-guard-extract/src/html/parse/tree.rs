@@ -35,6 +35,8 @@ pub(super) struct Tree {
     pub shared_attributes: Vec<Payload>,
     /// The element that the latest start tag made or named.
     pub last_element: Option<u32>,
+    /// The element that tree construction last put text at the end of.
+    pub last_text_parent: Option<u32>,
 }
 
 impl Tree {
@@ -211,6 +213,7 @@ impl Sink {
             strings: Vec::with_capacity(html_length),
             shared_attributes: Vec::new(),
             last_element: None,
+            last_text_parent: None,
         };
         tree.create(Tag::Document, Payload::default());
         Self {
@@ -271,7 +274,10 @@ impl TreeSink for Sink {
         let mut tree = self.tree.borrow_mut();
         match child {
             NodeOrText::AppendNode(child) => tree.append(parent.node, child.node),
-            NodeOrText::AppendText(text) => tree.append_text(parent.node, text.as_bytes()),
+            NodeOrText::AppendText(text) => {
+                tree.append_text(parent.node, text.as_bytes());
+                tree.last_text_parent = (parent.namespace == ns!(html)).then_some(parent.node);
+            }
         }
     }
 

@@ -147,7 +147,9 @@ pub(super) fn select(page: &Page, blocks: &Blocks) -> Option<Vec<bool>> {
         if node >= content_until && content.is_on(dom, node) {
             kept[blocks.inside(node)].fill(true);
             content_until = dom.end(node);
-        } else if node < content_until && generator.clutter.iter().any(|mark| mark.is_on(dom, node))
+        } else if node < content_until
+            && !dom.tag(node).is_text()
+            && generator.clutter.iter().any(|mark| mark.is_on(dom, node))
         {
             // Clutter at the start of a paragraph does not take the paragraph with it.
             for place in blocks.inside(node) {
