@@ -1,7 +1,7 @@
 //! What the forward proxy carries.
 
 use std::io::{Read, Write};
-use std::net::{Shutdown, SocketAddr, TcpListener};
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
 
 use socket2::{Domain, Socket, Type};
 
@@ -203,6 +203,42 @@ fn a_body_that_is_cut_short_passes_up_to_the_cut_and_does_not_look_whole() {
         let line = service.process.logged("url", &url);
         assert_eq!(line["reason"], "incomplete_body");
     }
+}
+
+#[test]
+fn the_audit_line_says_ok_only_of_a_reply_that_ended() {
+    let service = Service::start(&[]);
+    let chunked = "Transfer-Encoding: chunked\r\n\r\n1\r\nx\r\n0\r\n";
+    for rest in [
+        "Content-Length: 0\r\n\r\n",
+        "Content-Length: 1\r\n\r\nx",
+        "\r\nx",
+        &format!("{chunked}\r\n"),
+        &format!("Trailer: Sum\r\n{chunked}Sum: 1\r\n\r\n"),
+    ] {
+        let reply = format!("HTTP/1.1 200 OK\r\n{rest}");
+        let site = Server::start(move |_| Reply::raw(reply.clone()));
+        let url = site.http("/");
+        let mut client = Connection::over(TcpStream::connect(service.proxy).unwrap());
+        client.send(format!(
+            "GET {url} HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n"
+        ));
+        client.head().is(200);
+        client.await_close();
+        assert_eq!(
+            service.process.logged("url", &url)["reason"],
+            "ok",
+            "{rest}"
+        );
+    }
+
+    let (site, _) = endless_site();
+    let url = site.http("/");
+    let mut client = Connection::over(TcpStream::connect(service.proxy).unwrap());
+    client.send(format!("GET {url} HTTP/1.1\r\nHost: a\r\n\r\n"));
+    client.head().is(200);
+    drop(client);
+    assert_eq!(service.process.logged("url", &url)["reason"], "cancelled");
 }
 
 #[test]

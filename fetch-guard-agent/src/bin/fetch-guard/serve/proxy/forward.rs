@@ -36,7 +36,10 @@ impl Proxy {
         let exchanged = self
             .exchange(request, target, &record.admission.caller)
             .await;
-        let (response, address) = record.settle(exchanged)?;
+        let (response, address) = match exchanged {
+            Ok(exchanged) => exchanged,
+            Err(error) => return record.settle(Err(error)),
+        };
         record.audit.address = Some(address);
 
         let (mut head, body) = response.into_parts();
@@ -45,11 +48,7 @@ impl Proxy {
         if !(takes_chunks || body.is_end_stream() || head.headers.contains_key(CONTENT_LENGTH)) {
             hangup.reset_unless_finished();
         }
-        let relayed = Relayed {
-            body,
-            record,
-            hangup,
-        };
+        let relayed = Relayed::new(body, record, hangup);
         Ok(Response::from_parts(head, Body::new(relayed)))
     }
 

@@ -14,10 +14,23 @@ use crate::serve::hangup::Hangup;
 
 /// If the site breaks off, the client gets all that came, and then a break of its own.
 pub struct Relayed {
-    pub body: Incoming,
-    /// The request keeps its place until the last byte.
-    pub(super) record: Record,
-    pub hangup: Arc<Hangup>,
+    body: Incoming,
+    /// The request keeps its place until the last byte. Unless that comes, it counts as cancelled.
+    record: Record,
+    hangup: Arc<Hangup>,
+}
+
+impl Relayed {
+    pub(super) fn new(body: Incoming, mut record: Record, hangup: Arc<Hangup>) -> Self {
+        if body.is_end_stream() {
+            let _ = record.settle(Ok(()));
+        }
+        Self {
+            body,
+            record,
+            hangup,
+        }
+    }
 }
 
 impl Body for Relayed {
@@ -32,9 +45,16 @@ impl Body for Relayed {
             return Poll::Pending;
         }
         match ready!(Pin::new(&mut self.body).poll_frame(context)) {
-            None => Poll::Ready(None),
+            None => {
+                let _ = self.record.settle(Ok(()));
+                Poll::Ready(None)
+            }
             Some(Ok(frame)) => {
                 self.record.audit.bytes += frame.data_ref().map_or(0, |data| data.len() as u64);
+                // hyper asks for no more after either.
+                if frame.is_trailers() || self.body.is_end_stream() {
+                    let _ = self.record.settle(Ok(()));
+                }
                 Poll::Ready(Some(Ok(frame)))
             }
             Some(Err(error)) => {
