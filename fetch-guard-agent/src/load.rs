@@ -177,9 +177,10 @@ impl Loader {
                         request.restrictions.max_bytes(),
                     )
                     .await?;
-                extracted
-                    .notes
-                    .extend(body.end_is_unproven.then(|| UNPROVEN_END.into()));
+                extracted.notes.extend(
+                    body.end_is_unproven
+                        .then(|| fetch_guard_extract::Note::Remark(UNPROVEN_END.into())),
+                );
                 return Ok(Arc::new(Snapshot {
                     final_url,
                     status: status.as_u16(),

@@ -11,7 +11,7 @@ pub fn abort_on_our_panics() {
         eprintln!("{info}");
         if info
             .location()
-            .is_none_or(|at| at.file().contains("fetch-guard-extract"))
+            .is_none_or(|at| at.file().contains("crates/extract"))
         {
             process::abort();
         }

@@ -1,7 +1,7 @@
 """Runs one Python peer over a list of files.
 
 Usage: convert.py PEER JOBS OUT_DIR. It reads and reports as
-fetch-guard-extract/examples/convert.rs does.
+crates/extract/examples/convert.rs does.
 """
 
 import sys

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::paths;
 use crate::shell::{self, Run};
 
-const MODEL: &str = "fetch-guard-extract/src/html/select/model.bin";
+const MODEL: &str = "crates/extract/src/html/select/model.bin";
 
 #[derive(clap::Args)]
 pub struct Args {

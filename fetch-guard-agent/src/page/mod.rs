@@ -92,7 +92,8 @@ impl Document {
         };
         // They are about the whole text, so later pages need not repeat them.
         if args.start_index == 0 {
-            view.notes.extend(self.extracted.notes.iter().cloned());
+            view.notes
+                .extend(self.extracted.notes.iter().map(ToString::to_string));
             let start = fragment
                 .and_then(|fragment| self.index_of_fragment(fragment))
                 .filter(|&start| start > 0);

@@ -1,7 +1,7 @@
 //! Runs one Rust peer over a list of files.
 //!
 //! Usage: `extraction-peers PEER JOBS OUT_DIR`. It reads and reports as
-//! `fetch-guard-extract/examples/convert.rs` does.
+//! `crates/extract/examples/convert.rs` does.
 
 use std::error::Error;
 use std::time::Duration;

@@ -1,14 +1,12 @@
 //! Assembles a document's Markdown, block by block.
 
-use crate::{Anchor, Extracted, Extraction, Heading, counted, markdown};
+use crate::{Anchor, Extracted, Extraction, Heading, Note, markdown};
 
 #[derive(Default)]
 pub(crate) struct Document {
     out: Extracted,
     /// Characters removed because no reader can see them.
     pub hidden: usize,
-    /// What the conversion of each chapter said about its hidden text.
-    chapter_notes: Vec<String>,
 }
 
 impl Document {
@@ -72,7 +70,7 @@ impl Document {
         self.out.anchors.push(Anchor { id, offset });
     }
 
-    pub fn note(&mut self, note: String) {
+    pub fn note(&mut self, note: Note) {
         self.out.notes.push(note);
     }
 
@@ -89,12 +87,11 @@ impl Document {
             self.anchor(anchor.id, start + anchor.offset);
         }
         // Its other notes are about web pages.
-        self.chapter_notes.extend(
-            chapter
-                .notes
-                .into_iter()
-                .find(|note| note.contains("hidden")),
-        );
+        for note in chapter.notes {
+            if let Note::HiddenText { characters, .. } = note {
+                self.hidden += characters;
+            }
+        }
     }
 
     pub fn finish(mut self, title: Option<&str>) -> Extracted {
@@ -106,14 +103,10 @@ impl Document {
                 .collect()
         });
         if self.hidden > 0 {
-            self.note(format!(
-                "Removed {} of hidden text.",
-                counted(self.hidden, "character")
-            ));
-        }
-        match self.chapter_notes.len() {
-            ..=1 => self.out.notes.append(&mut self.chapter_notes),
-            chapters => self.note(format!("Removed hidden text from {chapters} chapters.")),
+            self.note(Note::HiddenText {
+                pieces: None,
+                characters: self.hidden,
+            });
         }
         self.out.headings.sort_by_key(|heading| heading.offset);
         Extracted {

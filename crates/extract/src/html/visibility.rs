@@ -6,6 +6,7 @@ use super::css::{Effect, Means, Sheet};
 use super::dom::{Dom, Fate, Lengths, NodeId, visible_length};
 use super::names::{Attr, Tag};
 use super::openers::Openers;
+use crate::Note;
 use crate::markdown::strip_invisible;
 
 /// How much hidden text was removed.
@@ -31,12 +32,10 @@ impl Hidden {
         }
     }
 
-    pub fn note(self) -> Option<String> {
-        let Self { pieces, characters } = self;
-        let plural = |count| if count == 1 { "" } else { "s" };
-        (pieces > 0).then(|| {
-            let (many_pieces, many_characters) = (plural(pieces), plural(characters));
-            format!("Removed {pieces} piece{many_pieces} of hidden text ({characters} character{many_characters}).")
+    pub fn note(self) -> Option<Note> {
+        (self.pieces > 0).then_some(Note::HiddenText {
+            pieces: Some(self.pieces),
+            characters: self.characters,
         })
     }
 }

@@ -38,3 +38,7 @@ fn outline(extracted: &Extracted) -> Vec<(u8, &str, &str)> {
         .map(|heading| (heading.level, heading.title.as_str(), line(heading.offset)))
         .collect()
 }
+
+fn notes(extracted: &fetch_guard_extract::Extracted) -> Vec<String> {
+    extracted.notes.iter().map(ToString::to_string).collect()
+}

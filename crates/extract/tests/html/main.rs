@@ -45,5 +45,7 @@ fn assert_text(page: &Extracted, present: &[&str], absent: &[&str]) {
 }
 
 fn has_note(page: &Extracted, words: &str) -> bool {
-    page.notes.iter().any(|note| note.contains(words))
+    page.notes
+        .iter()
+        .any(|note| note.to_string().contains(words))
 }

@@ -19,6 +19,7 @@ mod html;
 mod kind;
 mod markdown;
 mod media_type;
+mod note;
 mod office;
 mod output;
 mod pdf;
@@ -32,6 +33,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub use html::training;
 use kind::{Kind, Syntax};
 use media_type::MediaType;
+pub use note::Note;
 pub use output::{Anchor, ExtractError, Extracted, Extraction, Heading, Mode, Source};
 pub use threads::start_helper_threads;
 
@@ -89,10 +91,9 @@ fn convert_text(source: Source<'_>, declared: &MediaType, syntax: Syntax, mode: 
     };
     extracted.extraction = text_extraction(syntax, mode);
     if malformed && extracted.text.contains(char::REPLACEMENT_CHARACTER) {
-        let name = encoding.name();
-        extracted.notes.push(format!(
-            "Some bytes are not valid {name}, and show as U+FFFD."
-        ));
+        extracted.notes.push(Note::InvalidBytes {
+            encoding: encoding.name().into(),
+        });
     }
     extracted
 }

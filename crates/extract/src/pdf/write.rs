@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::paragraphs::{Part, Style};
 use super::{Reading, Tally, margins};
 use crate::document::Document;
-use crate::{Extracted, Mode, counted, markdown};
+use crate::{Extracted, Mode, Note, counted, markdown};
 
 const DEEPEST_HEADING: usize = 4;
 
@@ -151,19 +151,18 @@ fn wording(title: &str) -> String {
 fn add_notes(document: &mut Document, tally: &Tally) {
     document.hidden += tally.hidden;
     if tally.scanned_pages > 0 {
-        let pages = counted(tally.scanned_pages, "page");
-        document.note(format!("Found only images, and no text, on {pages}."));
+        document.note(Note::ScannedPages(tally.scanned_pages));
     }
     if tally.unread_pages > 0 {
         let pages = counted(tally.unread_pages, "page");
-        document.note(format!(
+        document.note(Note::Remark(format!(
             "Could not read {pages}: the file is damaged there, or past a limit."
-        ));
+        )));
     }
     if tally.unmapped * 50 > tally.readable {
         let glyphs = counted(tally.unmapped, "glyph");
-        document.note(format!(
+        document.note(Note::Remark(format!(
             "Left out {glyphs} whose fonts do not say which characters they are."
-        ));
+        )));
     }
 }

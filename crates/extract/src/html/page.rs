@@ -5,13 +5,11 @@ use super::embedded::Embedded;
 use super::metadata::Metadata;
 use super::visibility::{self, Hidden};
 use super::{math, parse, tables, tidy, write};
-use crate::Extracted;
+use crate::{Extracted, Note};
 
 /// A page with scripts that shows fewer characters than this may be an empty shell.
 const SHELL_LENGTH: usize = 200;
 
-const NEEDS_SCRIPTS: &str =
-    "This page needs JavaScript, which was not run. Only what its HTML holds is shown.";
 const CUT_SHORT: &str = "The page's markup is too tangled to read to its end.";
 
 pub(super) struct Page {
@@ -55,10 +53,10 @@ impl Page {
         extracted.notes.extend(self.hidden.note());
         extracted
             .notes
-            .extend(self.needs_scripts.then(|| NEEDS_SCRIPTS.to_owned()));
+            .extend(self.needs_scripts.then_some(Note::NeedsScripts));
         extracted
             .notes
-            .extend(self.cut_short.then(|| CUT_SHORT.to_owned()));
+            .extend(self.cut_short.then(|| Note::Remark(CUT_SHORT.into())));
         extracted
     }
 }

@@ -5,7 +5,7 @@ use fetch_guard_extract::ExtractError;
 use pdf_extract::{Document, EncryptionState, EncryptionVersion, Permissions};
 
 use crate::fixtures::pdf::{Pdf, SCAN, cjk_font, hex, lines, report, stream};
-use crate::{outline, read, refusal};
+use crate::{notes, outline, read, refusal};
 
 fn wide(bytes: &[u8], x: usize, y: usize) -> String {
     format!("BT /Wide 10 Tf {x} {y} Td {} Tj ET\n", hex(bytes))
@@ -113,7 +113,7 @@ fn a_scan_is_stated_unless_it_has_recognised_text() {
         );
     }
     assert_eq!(
-        read(&Pdf::of(&[&text, SCAN]).bytes()).notes,
+        notes(&read(&Pdf::of(&[&text, SCAN]).bytes())),
         ["Found only images, and no text, on 1 page."]
     );
 }
@@ -134,7 +134,7 @@ fn text_that_no_one_can_see_is_removed_and_counted() {
     for trick in hiding {
         let extracted = read(&Pdf::of(&[&(lines(72, 700, &["Seen"]) + &trick)]).bytes());
         assert_eq!(extracted.text, "Seen", "{trick}");
-        assert_eq!(extracted.notes, ["Removed 6 characters of hidden text."]);
+        assert_eq!(notes(&extracted), ["Removed 6 characters of hidden text."]);
         assert!(matches!(
             refusal(&Pdf::of(&[&trick]).bytes()),
             ExtractError::NoText(_)

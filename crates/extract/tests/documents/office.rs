@@ -60,7 +60,7 @@ fn hidden_text_is_removed_and_noted() {
         let extracted = read(&zipped(&file));
         assert_eq!(extracted.text.trim(), "Seen");
         assert!(
-            extracted.notes[0].contains("hidden"),
+            extracted.notes[0].to_string().contains("hidden"),
             "{:?}",
             extracted.notes
         );

@@ -25,7 +25,7 @@ fn assert_hidden(markup: &str) {
 fn assert_shown(markup: &str) {
     let result = main_content(&page(markup));
     assert!(result.text.contains("Wanted"), "lost from {markup}");
-    assert_eq!(result.notes, [""; 0], "from {markup}");
+    assert_eq!(result.notes, [], "from {markup}");
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn one_bad_byte_spoils_one_character_and_is_noted() {
     let extracted = read(&["満潮は正午です".as_bytes(), b"\xe6"].concat());
     assert_eq!(extracted.text, "満潮は正午です\u{fffd}");
     assert_eq!(
-        extracted.notes,
+        crate::notes(&extracted),
         ["Some bytes are not valid UTF-8, and show as U+FFFD."]
     );
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Note;
+
 /// Bytes to convert, and what is known about them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Source<'a> {
@@ -44,13 +46,20 @@ pub enum Extraction {
 pub struct Extracted {
     pub extraction: Extraction,
     pub title: Option<String>,
+    /// The first author, or several joined by `, `, where the page or file says so.
+    pub author: Option<String>,
+    /// When it was first published, in ISO 8601: a date, or a date and time.
+    pub published: Option<String>,
+    /// A BCP 47 tag, such as `de` or `zh-CN`.
+    pub language: Option<String>,
+    /// The absolute URL that the page promptly forwards its reader to, by a `meta` refresh.
+    pub refresh: Option<String>,
     pub text: String,
     /// Headings, or a PDF's bookmarks or pages, in the order of the text.
     pub headings: Vec<Heading>,
     /// The places that a URL's fragment can name, in the order of the text.
     pub anchors: Vec<Anchor>,
-    /// Short sentences of our own about the text, such as how much hidden text was removed.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

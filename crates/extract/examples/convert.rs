@@ -1,8 +1,8 @@
 //! Converts a list of files. `cargo xtask bench extract` runs this beside the peers' drivers.
 //!
 //! Usage: `convert JOBS OUT_DIR`. Each line of JOBS holds an id, a path, a content type and a URL,
-//! separated by tabs. It writes `OUT_DIR/<id>.md`, and prints the CPU seconds spent converting,
-//! the number of failures, and the peak memory in KiB.
+//! separated by tabs. It writes `OUT_DIR/<id>.md` and the text's metadata as `<id>.json`, and prints
+//! the CPU seconds spent converting, the number of failures, and the peak memory in KiB.
 
 use std::error::Error;
 use std::time::Duration;
@@ -39,7 +39,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         spent += cpu_time()? - start;
         charsets.extend([id, "\t", charset_for(source).unwrap_or_default(), "\n"]);
         match result {
-            Ok(extracted) => fs::write(format!("{out}/{id}.md"), extracted.text)?,
+            Ok(extracted) => {
+                let notes = extracted.notes.iter().map(ToString::to_string);
+                let metadata = serde_json::json!({
+                    "title": extracted.title,
+                    "author": extracted.author,
+                    "published": extracted.published,
+                    "language": extracted.language,
+                    "notes": notes.collect::<Vec<_>>(),
+                });
+                fs::write(format!("{out}/{id}.json"), metadata.to_string())?;
+                fs::write(format!("{out}/{id}.md"), extracted.text)?;
+            }
             Err(error) => {
                 eprintln!("{id}: {error}");
                 failures += 1;
