@@ -2,6 +2,19 @@
 
 use crate::{Anchor, Extracted, Extraction, Heading, Note, markdown};
 
+const MAX_PROPERTY_CHARS: usize = 300;
+
+/// What a file says about itself. Each is cut to one short line.
+#[derive(Default)]
+pub(crate) struct Properties {
+    pub title: Option<String>,
+    pub author: Option<String>,
+    /// In ISO 8601.
+    pub published: Option<String>,
+    /// A BCP 47 tag.
+    pub language: Option<String>,
+}
+
 #[derive(Default)]
 pub(crate) struct Document {
     out: Extracted,
@@ -94,14 +107,22 @@ impl Document {
         }
     }
 
-    pub fn finish(mut self, title: Option<&str>) -> Extracted {
-        const MAX_TITLE_CHARS: usize = 300;
-        let title = title.map(|title| {
-            one_line(&self.visible(title))
-                .chars()
-                .take(MAX_TITLE_CHARS)
-                .collect()
-        });
+    pub fn finish(self, title: Option<&str>) -> Extracted {
+        self.finish_with(Properties {
+            title: title.map(str::to_owned),
+            ..Properties::default()
+        })
+    }
+
+    pub fn finish_with(mut self, properties: Properties) -> Extracted {
+        let mut line = |text: Option<String>| {
+            let line = one_line(&self.visible(&text?));
+            (!line.is_empty()).then(|| line.chars().take(MAX_PROPERTY_CHARS).collect::<String>())
+        };
+        let title = line(properties.title);
+        let author = line(properties.author);
+        let published = line(properties.published);
+        let language = line(properties.language);
         if self.hidden > 0 {
             self.note(Note::HiddenText {
                 pieces: None,
@@ -111,7 +132,10 @@ impl Document {
         self.out.headings.sort_by_key(|heading| heading.offset);
         Extracted {
             extraction: Extraction::Document,
-            title: title.filter(|title: &String| !title.is_empty()),
+            title,
+            author,
+            published,
+            language,
             ..self.out
         }
     }
