@@ -23,6 +23,9 @@ mod note;
 mod office;
 mod output;
 mod pdf;
+mod refresh;
+#[allow(dead_code)]
+mod symbols;
 mod threads;
 pub mod wire;
 mod xhtml;
@@ -35,6 +38,7 @@ use kind::{Kind, Syntax};
 use media_type::MediaType;
 pub use note::Note;
 pub use output::{Anchor, ExtractError, Extracted, Extraction, Heading, Mode, Source};
+pub use refresh::refresh_target;
 pub use threads::start_helper_threads;
 
 /// The extraction that a body gets, or `None` when it holds no text that we read.
