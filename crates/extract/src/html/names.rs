@@ -13,6 +13,17 @@ macro_rules! names {
                     _ => None,
                 }
             }
+
+            /// Also gives the name's place among those that share its kind.
+            #[allow(dead_code, reason = "attributes keep their names")]
+            pub(super) fn spelled(name: &[u8]) -> Option<(Self, u8)> {
+                let kind = Self::named(name)?;
+                let names: &[&[u8]] = match kind {
+                    $(Self::$variant => &[$($name),+],)*
+                    _ => &[],
+                };
+                Some((kind, names.iter().position(|known| *known == name)? as u8))
+            }
         }
     };
 }
@@ -28,7 +39,7 @@ names! {
         Dd = b"dd", Del = b"del" | b"s" | b"strike", Details = b"details", Dialog = b"dialog",
         Div = b"div" | b"center" | b"address" | b"hgroup" | b"fieldset" | b"legend" | b"search",
         Dl = b"dl", Dt = b"dt", Em = b"em" | b"i", Figcaption = b"figcaption", Figure = b"figure",
-        Footer = b"footer", Form = b"form", Frame = b"frame" | b"iframe",
+        Footer = b"footer", Form = b"form", Frame = b"frame" | b"iframe" | b"embed",
         H1 = b"h1", H2 = b"h2", H3 = b"h3", H4 = b"h4", H5 = b"h5", H6 = b"h6",
         Head = b"head", Header = b"header", Hr = b"hr", Html = b"html", Img = b"img",
         Input = b"input", Label = b"label", Li = b"li", Link = b"link", Main = b"main",
@@ -46,14 +57,17 @@ names! {
         Math = b"math", Annotation = b"annotation", Mi = b"mi", Mtext = b"mtext",
         Mfrac = b"mfrac", Msqrt = b"msqrt", Mroot = b"mroot", Msup = b"msup" | b"mover",
         Msub = b"msub" | b"munder", Msubsup = b"msubsup" | b"munderover", Mfenced = b"mfenced",
-        Mtable = b"mtable", Mtr = b"mtr", Mtd = b"mtd",
+        Mtable = b"mtable", Mtr = b"mtr", Mtd = b"mtd", Object = b"object",
+        Col = b"col", ColGroup = b"colgroup",
     }
 }
 
 names! {
-    /// The attributes that the parser keeps. `ElementName` holds a custom element's name.
+    /// The attributes that are found at once; `Dom::attr_named` finds any other. `ElementName`
+    /// holds a custom element's name, and `UnknownName` that of any other unknown element.
+    /// `Copied` marks a reopened formatting element whose attributes only styles may read.
     Attr {
-        ElementName;
+        ElementName UnknownName Copied Other;
         Alt = b"alt", AltText = b"alttext", AriaExpanded = b"aria-expanded",
         AriaHidden = b"aria-hidden", AriaLabel = b"aria-label",
         AriaLabelledBy = b"aria-labelledby", AriaLevel = b"aria-level", Checked = b"checked",
@@ -62,10 +76,13 @@ names! {
         ItemProp = b"itemprop", Name = b"name", Open = b"open", Property = b"property",
         Rel = b"rel", Role = b"role", Rowspan = b"rowspan", Src = b"src", Start = b"start",
         Style = b"style", Type = b"type", Value = b"value", Width = b"width", Media = b"media",
+        DateTime = b"datetime", Face = b"face", HttpEquiv = b"http-equiv", ItemType = b"itemtype",
+        Lang = b"lang", Reversed = b"reversed", Title = b"title",
         ShadowRoot = b"shadowrootmode",
         Animation = b"data-w-id" | b"data-aos" | b"data-framer-appear-id" | b"data-animate",
         Controls = b"aria-controls" | b"data-target" | b"data-bs-target" | b"popovertarget",
-        Toggled = b"x-show" | b"v-show" | b"x-cloak" | b"v-cloak" | b"data-state" | b"data-tab",
+        Toggled = b"x-show" | b"v-show" | b"x-cloak" | b"v-cloak" | b"data-state" | b"data-tab"
+            | b"ng-cloak",
         Component = b"data-testid" | b"data-component" | b"data-test" | b"data-section-type"
             | b"data-widget_type" | b"data-elementor-type" | b"data-md-component" | b"slot",
         Language = b"data-lang" | b"data-language" | b"data-code-language",
@@ -103,6 +120,12 @@ impl Tag {
     pub(super) fn heading_level(self) -> Option<u8> {
         let level = (self as u8).wrapping_sub(Tag::H1 as u8);
         (level < 6).then(|| level + 1)
+    }
+
+    /// Whether the node's payload is text of any kind.
+    #[inline]
+    pub(super) fn holds_text(self) -> bool {
+        self.is_text() || self == Tag::Comment
     }
 
     /// Whether the node holds text to read, where an element holds attributes.

@@ -8,6 +8,7 @@ mod markdown;
 mod properties;
 mod selection;
 mod served_markdown;
+mod values;
 
 use fetch_guard_extract::{Extracted, Mode, Source, extract};
 
@@ -28,6 +29,13 @@ fn main_content(html: &str) -> Extracted {
 
 fn full_page(html: &str) -> Extracted {
     convert(html, "text/html; charset=utf-8", Mode::FullPage)
+}
+
+#[track_caller]
+fn check(cases: &[(&str, &str)]) {
+    for (html, markdown) in cases {
+        assert_eq!(full_page(html).text, *markdown, "from {html}");
+    }
 }
 
 #[track_caller]

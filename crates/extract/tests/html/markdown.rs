@@ -1,13 +1,6 @@
 //! What each kind of element becomes.
 
-use crate::{assert_text, full_page, main_content};
-
-#[track_caller]
-fn check(cases: &[(&str, &str)]) {
-    for (html, markdown) in cases {
-        assert_eq!(full_page(html).text, *markdown, "from {html}");
-    }
-}
+use crate::{assert_text, check, main_content};
 
 #[test]
 fn text_gets_only_the_escapes_that_it_needs() {

@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 
 use super::deep::{self, DeepStack};
 use super::phrase::Phrase;
-use super::tree::{Handle, Sink, Tree};
+use super::sink::{Handle, Sink};
+use super::tree::Tree;
 use crate::html::dom::Payload;
-use crate::html::names::Tag;
+use crate::html::names::{Attr, Tag};
 
 /// Tree construction searches its open elements for most tags, so it gets no more than this.
 const MAX_DEPTH: u32 = 256;
@@ -120,7 +121,7 @@ impl Builder {
         }
         let mut token = tag_token(TagKind::StartTag, name);
         token.self_closing = closed;
-        if attributes.present != 0 && is_formatting(&token.name) {
+        if !attributes.span.range().is_empty() && is_formatting(&token.name) {
             token.attrs.push(self.share(attributes, name == b"a"));
         }
         self.tree().last_element = None;
@@ -128,10 +129,11 @@ impl Builder {
         // A tag that is out of place makes no element.
         let element = self.tree().last_element?;
         let node = &mut self.tree().nodes[element as usize];
-        if node.payload.present == 0 {
+        // Only a reopened element goes without its attributes.
+        if node.payload.present == 0 || node.payload.has(Attr::Copied) {
             node.payload = attributes;
         }
-        let (tag, is_too_deep) = (node.tag, node.depth >= MAX_DEPTH);
+        let (tag, is_too_deep) = (node.tag, node.end >= MAX_DEPTH);
         self.raw_text_parent = element;
         if is_too_deep && !is_whole && state.is_none() && !(closed && self.is_in_foreign_content())
         {
@@ -157,9 +159,11 @@ impl Builder {
         if !is_link {
             let key = &mut self.shared_key;
             key.clear();
-            for (name, value) in &tree.attributes[attributes.span.range()] {
-                key.extend([0, *name as u8]);
-                key.extend_from_slice(&tree.strings[value.range()]);
+            for attribute in &tree.attributes[attributes.span.range()] {
+                key.extend([0, attribute.name_length]);
+                key.extend_from_slice(
+                    &tree.strings[attribute.name().start..attribute.value.range().end],
+                );
             }
             match self.shared_places.get(key) {
                 Some(&known) => place = known,

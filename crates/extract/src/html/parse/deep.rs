@@ -44,7 +44,7 @@ impl DeepStack {
             self.open_counts[place] -= 1;
             self.open.pop();
         }
-        let element = tree.create(tag, attributes);
+        let element = tree.create_element(name, attributes);
         tree.append(self.current().unwrap_or(0), element);
         if !is_whole {
             self.push(name, element);

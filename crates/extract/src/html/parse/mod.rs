@@ -7,6 +7,7 @@ mod builder;
 mod deep;
 mod phrase;
 mod reader;
+mod sink;
 mod streamed;
 mod tokens;
 mod tree;

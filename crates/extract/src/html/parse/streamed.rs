@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tree::{NONE, Tree};
+use super::tree::Tree;
+use crate::html::dom::NONE;
 use crate::html::names::{Attr, Tag};
 
 pub(super) fn move_into_place(tree: &mut Tree) {
@@ -31,8 +32,8 @@ fn moves(tree: &Tree) -> Vec<(u32, u32)> {
         .filter(|(_, node)| node.payload.has(Attr::Id))
     {
         let attributes = tree.attributes[node.payload.span.range()].iter();
-        for (_, id) in attributes.filter(|(name, _)| *name == Attr::Id) {
-            let id = &tree.strings[id.range()];
+        for id in attributes.filter(|attribute| attribute.kind == Attr::Id) {
+            let id = &tree.strings[id.value.range()];
             let Some(colon) = memchr::memrchr(b':', id) else {
                 continue;
             };
@@ -55,17 +56,21 @@ fn moves(tree: &Tree) -> Vec<(u32, u32)> {
 fn remove_placeholder(tree: &mut Tree, template: u32) {
     const MAX_SIBLINGS: usize = 64;
     let mut placeholder = Vec::new();
-    let mut sibling = tree.nodes[template as usize].next;
+    let mut sibling = tree.links.next(template);
     while sibling != NONE && placeholder.len() < MAX_SIBLINGS {
         let node = tree.nodes[sibling as usize];
         if node.tag == Tag::Comment {
             match &tree.strings[node.payload.span.range()] {
-                b"/$" => return placeholder.into_iter().for_each(|node| tree.detach(node)),
+                b"/$" => {
+                    return placeholder
+                        .into_iter()
+                        .for_each(|node| tree.links.detach(node));
+                }
                 [b'$', ..] => return,
                 _ => {}
             }
         }
         placeholder.push(sibling);
-        sibling = node.next;
+        sibling = tree.links.next(sibling);
     }
 }

@@ -4,8 +4,8 @@ use html5ever::tokenizer::Doctype;
 use html5gum::{Emitter, Error, State};
 
 use super::builder::Builder;
-use crate::html::dom::{Payload, Span};
-use crate::html::names::Attr;
+use crate::html::dom::Payload;
+use crate::html::names::{Attr, Tag};
 
 pub(super) struct Tokens<'a> {
     builder: &'a mut Builder,
@@ -62,7 +62,7 @@ impl<'a> Tokens<'a> {
         self.attributes = Payload::default();
     }
 
-    /// Starts the attribute whose name has been read, if it is one that we keep.
+    /// Starts the attribute whose name has been read.
     #[inline(always)]
     fn settle_attribute_name(&mut self) {
         if !self.attribute_name.is_empty() {
@@ -71,24 +71,31 @@ impl<'a> Tokens<'a> {
     }
 
     fn start_attribute(&mut self) {
-        let name = Attr::named(&self.attribute_name)
-            .filter(|&name| !self.is_end_tag && !self.attributes.has(name));
-        self.attribute_name.clear();
-        self.keeps_value = name.is_some();
-        if let Some(name) = name {
-            self.add_attribute(name);
+        let name = &self.attribute_name;
+        self.keeps_value = !self.is_end_tag && name.len() <= u8::MAX.into();
+        if self.keeps_value {
+            let kind = Attr::named(name).filter(|&kind| !self.attributes.has(kind));
+            let tree = self.builder.tree();
+            tree.add_attribute(&mut self.attributes, kind.unwrap_or(Attr::Other), name);
         }
+        self.attribute_name.clear();
     }
 
-    fn add_attribute(&mut self, name: Attr) {
+    /// Adds the name of an element that has no `Tag`, and puts a long list in its quickest order.
+    fn finish_attributes(&mut self) {
         let tree = self.builder.tree();
-        let (place, offset) = (tree.attributes.len(), tree.strings.len());
-        if self.attributes.present == 0 {
-            self.attributes.span.start = place as u32;
+        if Tag::named(&self.name).is_none() {
+            let kind = match self.name.contains(&b'-') {
+                true => Attr::ElementName,
+                false => Attr::UnknownName,
+            };
+            tree.add_attribute(&mut self.attributes, kind, b"");
+            tree.extend_last_attribute(&self.name);
         }
-        self.attributes.span.end = place as u32 + 1;
-        self.attributes.present |= 1 << name as u8;
-        tree.attributes.push((name, Span::new(offset, offset)));
+        if self.attributes.span.range().len() > 32 {
+            let all = &mut tree.attributes[self.attributes.span.range()];
+            all.sort_by_key(|attribute| attribute.kind == Attr::Other);
+        }
     }
 }
 
@@ -167,13 +174,10 @@ impl Emitter for Tokens<'_> {
             self.builder.end_tag(&self.name);
             return None;
         }
+        self.finish_attributes();
         if is_span && let Some(parent) = self.builder.phrase() {
             self.held_span = Some((parent, self.attributes));
             return None;
-        }
-        if self.name.contains(&b'-') {
-            self.add_attribute(Attr::ElementName);
-            self.builder.tree().extend_last_attribute(&self.name);
         }
         let state = self
             .builder

@@ -2,9 +2,13 @@
 
 use std::mem::discriminant;
 
-use super::line::{Line, Style};
+use super::line::Line;
 use super::links::Links;
-use crate::html::dom::{Dom, NodeId, collapse};
+use super::runs::Style;
+use super::scripts::{Script, lowered_digits};
+use super::seams::Seam;
+use super::tex::{self, inert_tex};
+use crate::html::dom::{Dom, Look, NodeId, collapse};
 use crate::html::metadata::Metadata;
 use crate::html::names::{Attr, Tag};
 use crate::markdown::{Escaper, strip_invisible};
@@ -18,10 +22,11 @@ pub(super) struct Inline<'a> {
     /// The elements whose styles are open: at most one of each kind.
     styled: Vec<(NodeId, std::mem::Discriminant<Style>)>,
     keeps_lines_until: NodeId,
-    /// The element that has just ended, if nothing has followed it yet.
-    just_left: Option<Tag>,
-    /// Two elements met with no text between them. True if either is a control.
-    seam: Option<bool>,
+    /// The open elements that are raised or lowered.
+    scripts: Vec<(NodeId, Script)>,
+    /// Code has no styles, so the marks of this element are part of its text.
+    struck_code: Option<NodeId>,
+    seam: Seam,
     last_image: String,
 }
 
@@ -34,21 +39,23 @@ impl<'a> Inline<'a> {
             links: Links::new(metadata),
             styled: Vec::new(),
             keeps_lines_until: 0,
-            just_left: None,
-            seam: None,
+            scripts: Vec::new(),
+            struck_code: None,
+            seam: Seam::default(),
             last_image: String::new(),
         }
     }
 
     pub fn enter(&mut self, node: NodeId) {
         let (dom, tag) = (self.dom, self.dom.tag(node));
-        let left = self.just_left.take();
         if tag == Tag::Text {
             return self.text(node);
         }
-        if let Some(left) = left {
-            self.seam = Some(self.seam == Some(true) || is_control(left) || is_control(tag));
+        self.seam.enter(dom, node);
+        if tag == Tag::Del || dom.look(node).has(Look::STRUCK) {
+            self.open(node, Style::Struck);
         }
+        self.open_script(node);
         match tag {
             Tag::InlineTex | Tag::DisplayTex => {
                 self.line
@@ -68,7 +75,6 @@ impl<'a> Inline<'a> {
             }
             Tag::Strong if !self.is_heading => self.open(node, Style::Strong),
             Tag::Em => self.open(node, Style::Emphasis),
-            Tag::Del => self.open(node, Style::Struck),
             Tag::Code | Tag::Pre | Tag::Signature => self.open(node, Style::Code),
             Tag::H3 | Tag::H4 if dom.has_class(node, "code-header") => self.open(node, Style::Code),
             Tag::A if dom.has(node, Attr::Href) && dom.end(node) > node + 1 => {
@@ -86,10 +92,28 @@ impl<'a> Inline<'a> {
 
     pub fn leave(&mut self, node: NodeId) {
         self.punctuate(node, 1);
-        if self.styled.pop_if(|(styled, _)| *styled == node).is_some() {
+        if let Some((_, Script::Marks(_, close))) = self.scripts.pop_if(|(open, _)| *open == node) {
+            self.line.close_mark(close);
+        }
+        while self.styled.pop_if(|(styled, _)| *styled == node).is_some() {
             self.line.close();
         }
-        self.just_left = Some(self.dom.tag(node));
+        if self.struck_code.take_if(|struck| *struck == node).is_some() {
+            self.line.close_mark("~~");
+        }
+        self.seam.leave(self.dom, node);
+    }
+
+    fn open_script(&mut self, node: NodeId) {
+        // A note's link inside its `sup` is raised once, and a power of a power twice.
+        let is_marked =
+            !self.scripts.is_empty() && (self.line.has_open_mark() || self.dom.tag(node) == Tag::A);
+        if !is_marked && let Some(script) = Script::of(self.dom, node, self.line.last()) {
+            self.scripts.push((node, script));
+            if let Script::Marks(open, _) = script {
+                self.line.open_mark(open);
+            }
+        }
     }
 
     /// Writes what a browser draws before (`side` 0) or after (1) an element.
@@ -97,42 +121,22 @@ impl<'a> Inline<'a> {
         match self.dom.tag(node) {
             Tag::Q => self.line.text(["“", "”"][side]),
             Tag::Rt => self.line.text(["(", ")"][side]),
-            Tag::Sup => self.line.text(self.exponent_marks(node)[side]),
             Tag::LayoutCell | Tag::Option | Tag::Button => self.line.space(),
-            tag if tag.is_block() => self.line.space(),
+            tag if tag.is_block() || self.dom.look(node).has(Look::BLOCK) => self.line.space(),
             _ => {}
         }
     }
 
-    /// Without a mark, ten to the third would read as 103.
-    fn exponent_marks(&self, sup: NodeId) -> [&'static str; 2] {
-        let text = self.dom.raw_text(sup).trim();
-        let is_power = self.dom.end(sup) == sup + 2
-            && text.contains(char::is_alphanumeric)
-            && !text.starts_with(['[', '('])
-            && !matches!(
-                text,
-                "st" | "nd" | "rd" | "th" | "TM" | "SM" | "er" | "re" | "ème"
-            );
-        match is_power {
-            false => ["", ""],
-            true if text
-                .trim_start_matches(['-', '−'])
-                .chars()
-                .all(char::is_alphanumeric) =>
-            {
-                ["^", ""]
-            }
-            true => ["^(", ")"],
-        }
-    }
-
     fn open(&mut self, node: NodeId, style: Style) {
-        let is_redundant = self.is_open(&style)
-            || (self.is_open(&Style::Code) && !matches!(style, Style::Link(_)));
-        if !is_redundant {
+        if self.is_open(&style) {
+            return;
+        }
+        if !self.is_open(&Style::Code) || matches!(style, Style::Link(_)) {
             self.styled.push((node, discriminant(&style)));
             self.line.open(style);
+        } else if style == Style::Struck && self.struck_code.is_none() {
+            self.struck_code = Some(node);
+            self.line.open_mark("~~");
         }
     }
 
@@ -145,13 +149,13 @@ impl<'a> Inline<'a> {
     fn text(&mut self, node: NodeId) {
         let text = self.dom.text(node);
         let in_code = self.is_open(&Style::Code);
-        if let Some(at_control) = self.seam.take()
-            && !in_code
-            && is_word_boundary(self.line.plain(), text, at_control)
-        {
+        let is_apart = self.seam.parts(self.dom, self.line.plain(), node, in_code);
+        if is_apart && self.scripts.is_empty() {
             self.line.space();
         }
-        if in_code {
+        if let Some((_, Script::LoweredDigits)) = self.scripts.last() {
+            self.line.text(&lowered_digits(text));
+        } else if in_code {
             self.line.text(text);
         } else if node < self.keeps_lines_until && !self.is_heading {
             for (place, line) in text.split('\n').enumerate() {
@@ -161,42 +165,8 @@ impl<'a> Inline<'a> {
                 self.line.text(line);
             }
         } else {
-            self.text_with_tex(node);
+            tex::write_text(&mut self.line, self.dom, node);
         }
-    }
-
-    /// TeX that a script would render keeps its backslashes and underscores.
-    fn text_with_tex(&mut self, node: NodeId) {
-        let mut rest = self.dom.text(node);
-        if memchr::memchr2(b'\\', b'$', rest.as_bytes()).is_none() {
-            return self.line.text(rest);
-        }
-        let class = self.dom.attr(self.dom.parent(node), Attr::Class);
-        let is_marked = class.contains("math") || class.contains("tex2jax");
-        if is_marked && rest.trim_start().starts_with("\\begin") {
-            return self.line.ready(
-                &collapse(rest),
-                format!("$${}$$", inert_tex(&collapse(rest))),
-            );
-        }
-        while let Some((before, tex, fence, after)) = split_at_tex(rest) {
-            let looks_like_tex = tex.contains('\\')
-                || (tex.contains(['^', '_']) && (fence == "$$" || !tex.contains(' ')));
-            let is_dollars = rest[before.len()..].starts_with('$');
-            if is_marked
-                || looks_like_tex
-                || (!is_dollars && tex.len() < 40 && !tex.trim().is_empty())
-            {
-                self.line.text(before);
-                let tex = collapse(tex);
-                self.line
-                    .ready(&tex, [fence, &inert_tex(&tex), fence].concat());
-            } else {
-                self.line.text(&rest[..rest.len() - after.len()]);
-            }
-            rest = after;
-        }
-        self.line.text(rest);
     }
 
     fn image(&mut self, image: NodeId) {
@@ -237,58 +207,7 @@ pub(in crate::html) fn is_content_image(dom: &Dom, image: NodeId) -> bool {
     !alt.is_empty() && !is_dot && !is_file_icon
 }
 
-/// In TeX a space after `<` or `]` changes nothing, and keeps Markdown from seeing a tag or link.
-pub(super) fn inert_tex(tex: &str) -> String {
-    tex.replace('<', "< ")
-        .replace("<  ", "< ")
-        .replace("](", "] (")
-        .replace('`', "'")
-}
-
-/// The text before the first delimited formula, the formula, its Markdown fence, and the rest.
-fn split_at_tex(text: &str) -> Option<(&str, &str, &'static str, &str)> {
-    let delimiters = [
-        ("$$", "$$", "$$"),
-        ("\\[", "\\]", "$$"),
-        ("\\(", "\\)", "$"),
-        ("$", "$", "$"),
-    ];
-    let (start, (open, close, fence)) = text.match_indices(['\\', '$']).find_map(|(at, _)| {
-        Some((
-            at,
-            delimiters
-                .into_iter()
-                .find(|(open, ..)| text[at..].starts_with(open))?,
-        ))
-    })?;
-    let (tex, after) = text[start + open.len()..].split_once(close)?;
-    Some((&text[..start], tex, fence, after))
-}
-
 fn is_task(dom: &Dom, checkbox: NodeId) -> bool {
     let item = dom.parent(checkbox);
     dom.tag(item) == Tag::Li && checkbox <= item + 2 && !dom.has(checkbox, Attr::Name)
-}
-
-fn is_control(tag: Tag) -> bool {
-    matches!(
-        tag,
-        Tag::A | Tag::Label | Tag::Time | Tag::Small | Tag::Del | Tag::Svg | Tag::Unknown
-    )
-}
-
-/// Style sheets set neighbouring elements apart. Without them, guess from the characters that meet.
-fn is_word_boundary(before: &str, after: &str, at_control: bool) -> bool {
-    let (Some(last), Some(first)) = (before.chars().next_back(), after.chars().next()) else {
-        return false;
-    };
-    let starts_word = first.is_alphanumeric() || "$€£(".contains(first);
-    let ends_word = last.is_alphanumeric() || ":,!?%)".contains(last);
-    let continues_word = first.is_lowercase() && last.is_alphabetic()
-        || first.is_uppercase() && last.is_uppercase()
-        || first.is_numeric() && (last.is_numeric() || last == ',')
-        || first == '('
-        || first >= '\u{2E80}';
-    starts_word
-        && ((ends_word && (at_control || !continues_word)) || (last == '.' && first.is_uppercase()))
 }

@@ -1,5 +1,7 @@
 //! Puts blocks on the page, inside their lists and quotes.
 
+use super::lists::Label;
+
 /// Deeper lists and quotes are written at this depth, so that prefixes stay short.
 const MAX_DEPTH: usize = 12;
 
@@ -15,6 +17,8 @@ pub(super) struct Layout {
     out: String,
     containers: Vec<Container>,
     too_deep: usize,
+    /// Labels that Markdown has no marker for, each with its depth. They lead the next block.
+    labels: Vec<(usize, String)>,
     /// The last block was in a list that is still open, so the next item needs no blank line.
     in_list: bool,
     /// The marker width of the last item that was written and closed.
@@ -24,8 +28,21 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn open_item(&mut self, number: Option<u32>) {
-        let marker = number.map_or_else(|| "- ".to_owned(), |number| format!("{number}. "));
+    pub fn open_item(&mut self, label: Label) {
+        // Deep items share a container, so their labels can only be text.
+        let (marker, text) = match label {
+            Label::Number(number) if self.containers.len() < MAX_DEPTH => {
+                (format!("{number}. "), None)
+            }
+            Label::Number(number) => (String::new(), Some(format!("{number}\\."))),
+            Label::Text(text) if text.starts_with('0') => (text + " ", None),
+            Label::Text(text) => ("- ".to_owned(), Some(text)),
+            Label::Bullet => ("- ".to_owned(), None),
+        };
+        if let Some(text) = text {
+            self.labels
+                .push((self.containers.len() + self.too_deep, text));
+        }
         self.open(Container {
             marker,
             is_quote: false,
@@ -69,6 +86,8 @@ impl Layout {
         } else if let Some(closed) = self.containers.pop().filter(|closed| closed.has_content) {
             self.last_item_width = closed.marker.len();
         }
+        let open = self.containers.len() + self.too_deep;
+        self.labels.pop_if(|(depth, _)| *depth >= open);
     }
 
     pub fn end_list(&mut self) {
@@ -77,6 +96,15 @@ impl Layout {
 
     /// Returns the offset of the block's first line.
     pub fn block(&mut self, markdown: &str) -> usize {
+        if !self.labels.is_empty() {
+            let labels: Vec<_> = self.labels.drain(..).map(|(_, text)| text).collect();
+            let labels = labels.join(" ");
+            // A heading, fence or table must start its own line.
+            if !markdown.starts_with(['#', '|']) && !markdown.starts_with("```") {
+                return self.block(&format!("{labels} {markdown}"));
+            }
+            self.block(&labels);
+        }
         if !self.out.is_empty() {
             self.out.push('\n');
             if !self.starts_next_item() {

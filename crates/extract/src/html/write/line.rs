@@ -1,25 +1,6 @@
 //! One paragraph's text and styles. Markup is added last, when its neighbours are known.
 
-use std::ops::Range;
-
-use crate::markdown::{Escaper, code_span};
-
-/// Where two styles cover the same text, the earlier one here goes outside.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Style {
-    Struck,
-    Strong,
-    Emphasis,
-    Link(String),
-    Code,
-    /// Markdown that is written in place of the text.
-    Ready(String),
-}
-
-struct Run {
-    style: Style,
-    range: Range<usize>,
-}
+use super::runs::{Run, Style, render};
 
 #[derive(Default)]
 pub(super) struct Line {
@@ -29,6 +10,10 @@ pub(super) struct Line {
     open: Vec<(Style, Option<usize>)>,
     /// White space that is written only if text follows.
     gap: &'static str,
+    /// Marks that are written only if text follows, and directly before it.
+    marks: String,
+    /// How often the open link has been written.
+    link_repeats: usize,
 }
 
 impl Line {
@@ -38,6 +23,26 @@ impl Line {
 
     pub fn plain(&self) -> &str {
         &self.text
+    }
+
+    /// The character that more text would follow.
+    pub fn last(&self) -> Option<char> {
+        self.gap.chars().next().or(self.text.chars().next_back())
+    }
+
+    pub fn open_mark(&mut self, mark: &str) {
+        self.marks.push_str(mark);
+    }
+
+    pub fn has_open_mark(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
+    /// Follows the marked text directly, before any space that it ends in.
+    pub fn close_mark(&mut self, mark: &str) {
+        if std::mem::take(&mut self.marks).is_empty() && !self.text.is_empty() {
+            self.text.push_str(mark);
+        }
     }
 
     pub fn space(&mut self) {
@@ -92,6 +97,9 @@ impl Line {
         for (_, start) in &mut self.open {
             start.get_or_insert(self.text.len());
         }
+        if self.has_open_mark() {
+            self.text.push_str(&std::mem::take(&mut self.marks));
+        }
         self.text.push_str(word);
     }
 
@@ -103,6 +111,9 @@ impl Line {
     }
 
     pub fn open(&mut self, style: Style) {
+        if let Style::Link(_) = style {
+            self.link_repeats = 0;
+        }
         self.open.push((style, None));
     }
 
@@ -136,9 +147,12 @@ impl Line {
                     matches!(run.style, Style::Ready(_)) && run.range == (start..self.text.len())
                 };
                 if let Style::Link(target) = style
-                    && !self.runs.iter().rev().take(4).any(is_image)
+                    && !target.is_empty()
                 {
-                    target.clear();
+                    self.link_repeats += 1;
+                    if self.link_repeats > 2 || !self.runs.iter().rev().take(4).any(is_image) {
+                        target.clear();
+                    }
                 }
             }
         }
@@ -174,82 +188,12 @@ impl Line {
         let is_word = char::is_alphanumeric;
         match &run.style {
             Style::Link(target) => !target.is_empty(),
-            Style::Code | Style::Ready(_) => true,
-            Style::Struck => !before.ends_with(is_word) && !after.starts_with(is_word),
+            Style::Struck | Style::Code | Style::Ready(_) => true,
             _ => {
                 inside.contains(is_word)
                     && !before.ends_with(is_word)
                     && !after.starts_with(is_word)
             }
         }
-    }
-}
-
-/// `runs` are in order of their starts, outer before inner.
-fn render(text: &str, runs: &[Run], can_start_blocks: bool) -> String {
-    let mut escaper = Escaper::new(
-        text,
-        runs.iter().any(|run| !matches!(run.style, Style::Link(_))),
-    );
-    escaper.can_start_blocks = can_start_blocks;
-    let mut out = String::with_capacity(text.len() + 16);
-    let mut open: Vec<&Run> = Vec::new();
-    let mut written = 0;
-    let mut runs = runs.iter().peekable();
-    loop {
-        let next_start = runs.peek().map_or(text.len(), |run| run.range.start);
-        let closing = open
-            .last()
-            .copied()
-            .filter(|run| run.range.end <= next_start);
-        let until = closing.map_or(next_start, |run| run.range.end).max(written);
-        let in_link = open.iter().any(|run| matches!(run.style, Style::Link(_)));
-        escaper.write(&mut out, written..until, in_link);
-        written = until;
-        if let Some(run) = closing {
-            open.pop();
-            match &run.style {
-                Style::Link(target) => out.extend(["](", target, ")"]),
-                style => out.push_str(delimiter(style)),
-            }
-            continue;
-        }
-        let Some(run) = runs.next() else { return out };
-        // Nothing is styled inside code.
-        if run.range.start < written {
-            continue;
-        }
-        let inside = &text[run.range.clone()];
-        let starts_bracket = match &run.style {
-            Style::Link(_) => true,
-            Style::Ready(markdown) => markdown.starts_with('['),
-            _ => false,
-        };
-        if starts_bracket && out.ends_with('!') {
-            out.insert(out.len() - 1, '\\');
-        }
-        match &run.style {
-            Style::Code if out.ends_with('`') => out.extend([" ", &code_span(inside)]),
-            Style::Code => out.push_str(&code_span(inside)),
-            Style::Ready(markdown) => out.push_str(markdown),
-            Style::Link(target) if target == inside && target.starts_with("http") => {
-                out.extend(["<", target, ">"]);
-            }
-            style => {
-                out.push_str(delimiter(style));
-                open.push(run);
-                continue;
-            }
-        }
-        written = run.range.end;
-    }
-}
-
-fn delimiter(style: &Style) -> &'static str {
-    match style {
-        Style::Struck => "~~",
-        Style::Strong => "**",
-        Style::Emphasis => "*",
-        _ => "[",
     }
 }

@@ -5,7 +5,12 @@ mod inline;
 mod layout;
 mod line;
 mod links;
+mod lists;
+mod runs;
+mod scripts;
+mod seams;
 mod table;
+mod tex;
 
 use super::dom::{Dom, NodeId, ROOT, Step, collapse};
 use super::metadata::Metadata;
@@ -15,6 +20,7 @@ use crate::{Anchor, Extracted, Heading};
 use inline::Inline;
 pub(super) use inline::is_content_image;
 use layout::Layout;
+use lists::Lists;
 
 /// Longer than this, a heading element is a paragraph in large type.
 const MAX_HEADING_BYTES: usize = 600;
@@ -26,7 +32,7 @@ pub(super) fn document(dom: &Dom, metadata: &Metadata, keep: &[bool]) -> Extract
         inline: Inline::new(dom, metadata),
         layout: Layout::default(),
         heading: None,
-        lists: Vec::new(),
+        lists: Lists::default(),
         waiting_anchors: Vec::new(),
         extracted: Extracted::default(),
     };
@@ -83,8 +89,7 @@ struct Writer<'a> {
     layout: Layout,
     /// The outermost open heading.
     heading: Option<NodeId>,
-    /// For each open list, the number of its next item if it is ordered.
-    lists: Vec<Option<u32>>,
+    lists: Lists,
     /// The elements with ids that the next block stands for.
     waiting_anchors: Vec<NodeId>,
     extracted: Extracted,
@@ -119,18 +124,8 @@ impl Writer<'_> {
                 self.whole_block(node);
                 return false;
             }
-            Tag::Ul => self.lists.push(None),
-            Tag::Ol => self
-                .lists
-                .push(Some(number(dom.attr(node, Attr::Start)).unwrap_or(1))),
-            Tag::Li => {
-                let counter = self.lists.last_mut().and_then(Option::as_mut);
-                self.layout.open_item(counter.map(|next| {
-                    let this = number(dom.attr(node, Attr::Value)).unwrap_or(*next);
-                    *next = this + 1;
-                    this
-                }));
-            }
+            Tag::Ul | Tag::Ol => self.lists.open(dom, node),
+            Tag::Li => self.layout.open_item(self.lists.label(dom, node)),
             Tag::Blockquote if self.is_quotation(node) => self.layout.open_quote(),
             _ if tag.heading_level().is_some() && self.heading.is_none() => {
                 self.heading = Some(node);
@@ -157,7 +152,7 @@ impl Writer<'_> {
         }
         match tag {
             Tag::Ul | Tag::Ol => {
-                self.lists.pop();
+                self.lists.close();
                 if self.is_stray_sublist(node) {
                     self.layout.close();
                 } else if self.lists.is_empty() {
@@ -216,7 +211,7 @@ impl Writer<'_> {
                     self.block(&block);
                 }
             }
-            _ => drop(self.block(&format!("$${}$$", inline::inert_tex(dom.text(node))))),
+            _ => drop(self.block(&format!("$${}$$", tex::inert_tex(dom.text(node))))),
         }
     }
 
@@ -278,12 +273,4 @@ impl Writer<'_> {
         }
         offset
     }
-}
-
-/// A list number that Markdown can write.
-fn number(text: &str) -> Option<u32> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|&number| number < 100_000_000)
 }

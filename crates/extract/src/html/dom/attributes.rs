@@ -1,0 +1,105 @@
+//! The attributes of elements.
+
+use std::ops::Range;
+
+use super::{Dom, NodeId, Span};
+use crate::html::names::Attr;
+
+/// Every child may ask for its parent's class or role, so those are read no further than this.
+const MAX_LABEL_BYTES: usize = 1024;
+/// For the same reason, a search by name ends after this many attributes.
+const MAX_SEARCHED: usize = 128;
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::html) struct Attribute {
+    pub kind: Attr,
+    /// The name stands directly before the value.
+    pub name_length: u8,
+    pub value: Span,
+}
+
+impl Attribute {
+    pub fn name(self) -> Range<usize> {
+        let end = self.value.start as usize;
+        end - usize::from(self.name_length)..end
+    }
+}
+
+impl Dom {
+    #[inline]
+    pub fn has(&self, node: NodeId, name: Attr) -> bool {
+        self.nodes[node].payload.has(name)
+    }
+
+    /// An attribute's value, empty if it is absent.
+    #[inline(always)]
+    pub fn attr(&self, node: NodeId, name: Attr) -> &str {
+        match self.has(node, name) {
+            true => self.present_attr(node, name),
+            false => "",
+        }
+    }
+
+    fn present_attr(&self, node: NodeId, name: Attr) -> &str {
+        use Attr::*;
+        let value = self.whole_attr(node, name).unwrap_or_default();
+        if value.len() <= MAX_LABEL_BYTES
+            || matches!(
+                name,
+                Alt | AltText | Content | Href | LazySrc | Src | Tex | Value
+            )
+        {
+            return value;
+        }
+        &value[..value.floor_char_boundary(MAX_LABEL_BYTES)]
+    }
+
+    /// A value at its full length, even that of a reopened element.
+    pub fn whole_attr(&self, node: NodeId, name: Attr) -> Option<&str> {
+        let found = self.searched(node).find(|found| found.kind == name)?;
+        Some(&self.strings[found.value.range()])
+    }
+
+    /// Any attribute of an element, by its name in lower case.
+    pub fn attr_named(&self, node: NodeId, name: &str) -> Option<&str> {
+        let is_named =
+            |found: &&Attribute| self.strings.as_bytes()[found.name()] == *name.as_bytes();
+        let found = self.searched(node).find(is_named)?;
+        Some(&self.strings[found.value.range()])
+    }
+
+    fn searched(&self, node: NodeId) -> impl Iterator<Item = &Attribute> {
+        let all = match self.tag(node).holds_text() {
+            true => 0..0,
+            false => self.nodes[node].payload.span.range(),
+        };
+        self.attributes[all].iter().take(MAX_SEARCHED)
+    }
+
+    pub fn attr_is(&self, node: NodeId, name: Attr, value: &str) -> bool {
+        self.attr(node, name).eq_ignore_ascii_case(value)
+    }
+
+    pub fn classes(&self, node: NodeId) -> impl Iterator<Item = &str> {
+        self.attr(node, Attr::Class).split_ascii_whitespace()
+    }
+
+    pub fn has_class(&self, node: NodeId, class: &str) -> bool {
+        self.classes(node).any(|found| found == class)
+    }
+
+    /// Gives an element an attribute, in place of any that it has of that kind.
+    pub fn set_attr(&mut self, node: NodeId, kind: Attr, value: &str) {
+        let (value, start) = (self.store(value), self.attributes.len());
+        let others: Vec<_> = self.searched(node).copied().collect();
+        self.attributes.push(Attribute {
+            kind,
+            name_length: 0,
+            value,
+        });
+        self.attributes.extend(others);
+        let payload = &mut self.nodes[node].payload;
+        payload.span = Span::new(start, self.attributes.len());
+        payload.present |= 1 << kind as u8;
+    }
+}
