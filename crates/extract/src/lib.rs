@@ -23,6 +23,7 @@ mod note;
 mod office;
 mod output;
 mod pdf;
+mod plain;
 mod refresh;
 #[allow(dead_code)]
 mod symbols;
@@ -62,7 +63,7 @@ pub fn charset_for(source: Source<'_>) -> Option<&'static str> {
 /// Converts a body to text.
 pub fn extract(source: Source<'_>, mode: Mode) -> Result<Extracted, ExtractError> {
     let declared = MediaType::parse(source.content_type);
-    match kind::of(source, &declared) {
+    let converted = match kind::of(source, &declared) {
         Kind::Text(syntax) => Ok(convert_text(source, &declared, syntax, mode)),
         Kind::Pdf => pdf::convert(source.bytes, mode),
         Kind::Office(format) => office::convert(source.bytes, format),
@@ -70,7 +71,8 @@ pub fn extract(source: Source<'_>, mode: Mode) -> Result<Extracted, ExtractError
             source.bytes,
             &declared,
         ))),
-    }
+    };
+    converted.map(Extracted::bound)
 }
 
 fn text_extraction(syntax: Syntax, mode: Mode) -> Extraction {
@@ -85,13 +87,14 @@ fn convert_text(source: Source<'_>, declared: &MediaType, syntax: Syntax, mode: 
     let encoding = charset::pick(source.bytes, declared, syntax);
     let (text, malformed) = encoding.decode_with_bom_removal(source.bytes);
     let mut extracted = match (syntax, mode) {
-        (Syntax::Plain, _) | (_, Mode::Raw) => Extracted {
+        (_, Mode::Raw) => Extracted {
             text: text.into_owned(),
             ..Extracted::default()
         },
+        (Syntax::Plain, _) => plain::convert(text, declared, source.url),
         (Syntax::Html, _) => html::convert(&text, source.url, mode),
         (Syntax::Xhtml, _) => html::convert(&xhtml::to_html(&text), source.url, mode),
-        (Syntax::Markdown, _) => html::clean_markdown(&text, source.url),
+        (Syntax::Markdown, _) => html::clean_markdown(&text),
     };
     extracted.extraction = text_extraction(syntax, mode);
     if malformed && extracted.text.contains(char::REPLACEMENT_CHARACTER) {

@@ -4,6 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::Note;
 
+/// An outline is for finding one's way, and must not take many times the memory of its text.
+pub(crate) const MAX_HEADINGS: usize = 50_000;
+pub(crate) const MAX_ANCHORS: usize = 200_000;
+/// For a title, a heading's title and an anchor's id.
+pub(crate) const MAX_TITLE_BYTES: usize = 600;
+
 /// Bytes to convert, and what is known about them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Source<'a> {
@@ -60,6 +66,42 @@ pub struct Extracted {
     /// The places that a URL's fragment can name, in the order of the text.
     pub anchors: Vec<Anchor>,
     pub notes: Vec<Note>,
+}
+
+impl Extracted {
+    /// Takes one more than the limit, by which [`Self::bound`] knows that some are missing.
+    pub(crate) fn add_heading(&mut self, heading: Heading) {
+        if self.headings.len() <= MAX_HEADINGS {
+            self.headings.push(heading);
+        }
+    }
+
+    pub(crate) fn add_anchor(&mut self, id: &str, offset: usize) {
+        if self.anchors.len() <= MAX_ANCHORS && (1..=MAX_TITLE_BYTES).contains(&id.len()) {
+            self.anchors.push(Anchor {
+                id: id.to_owned(),
+                offset,
+            });
+        }
+    }
+
+    /// Keeps all but the text within its limit.
+    pub(crate) fn bound(mut self) -> Self {
+        if self.headings.len() > MAX_HEADINGS || self.anchors.len() > MAX_ANCHORS {
+            let remark =
+                "The text is whole, but the outline and the fragments cover only its first part.";
+            self.notes.push(Note::Remark(remark.into()));
+        }
+        self.headings.truncate(MAX_HEADINGS);
+        self.anchors.truncate(MAX_ANCHORS);
+        let titles = self.headings.iter_mut().map(|heading| &mut heading.title);
+        for title in titles.chain(&mut self.title).chain(&mut self.author) {
+            if title.len() > MAX_TITLE_BYTES {
+                *title = title[..title.floor_char_boundary(MAX_TITLE_BYTES)].to_owned();
+            }
+        }
+        self
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

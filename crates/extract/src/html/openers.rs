@@ -37,9 +37,12 @@ impl<'a> Openers<'a> {
             }
         }
         let span = |tag| Some(dom.all(tag).next()?..dom.all(tag).last()? + 1);
-        let has_unread_sheet = dom
-            .all(Tag::Link)
-            .any(|link| dom.attr_is(link, Attr::Rel, "stylesheet"));
+        let has_unread_sheet = dom.all(Tag::Link).any(|link| {
+            dom.attr(link, Attr::Rel)
+                .to_ascii_lowercase()
+                .contains("stylesheet")
+                || dom.attr_named(link, "as") == Some("style")
+        });
         Self {
             has_unread_sheet,
             dom,
@@ -72,6 +75,20 @@ impl<'a> Openers<'a> {
             && dom.end(node) - node > 30
         {
             return true;
+        }
+        // So do custom elements, until their scripts define them.
+        let is_custom = |inner| dom.has(inner, Attr::ElementName);
+        if self.has_unread_sheet
+            && means == Means::VISIBILITY
+            && (node..dom.end(node)).take(8).any(is_custom)
+        {
+            return true;
+        }
+        // A column that is hidden in some rows and not in others would move their values.
+        if matches!(dom.tag(node), Tag::Td | Tag::Th)
+            && self.lengths.of(node) < self.lengths.of(dom.parent(node))
+        {
+            return dom.has(node, Attr::Toggled);
         }
         let panels = Role::Panel.bit() | Role::Faq.bit() | Role::Slider.bit();
         let parent = dom.parent(node);

@@ -1,6 +1,6 @@
 //! Tells tables of data from tables that only lay out a page.
 
-use super::dom::{Dom, NodeId};
+use super::dom::{Dom, Edits, NodeId};
 use super::names::{Attr, Tag};
 
 /// Turns layout tables into plain blocks, so that every table left can be a pipe table.
@@ -21,6 +21,32 @@ pub(super) fn dissolve_layout_tables(dom: &mut Dom) {
             dom.nodes[node].tag = if is_cell { Tag::LayoutCell } else { Tag::Div };
         }
     }
+}
+
+/// Moves the caption of a figure that is one table to directly before that table.
+pub(super) fn lead_with_captions(dom: &mut Dom) {
+    let mut edits = Edits::new(dom);
+    for figure in dom.all(Tag::Figure) {
+        let (mut tables, mut captions) = (Vec::new(), Vec::new());
+        let mut node = figure + 1;
+        while node < dom.end(figure) {
+            let tag = dom.tag(node);
+            match tag {
+                Tag::Table | Tag::Figure | Tag::Img => tables.push(node),
+                Tag::Figcaption => captions.push(node),
+                _ => {}
+            }
+            let is_whole = matches!(tag, Tag::Table | Tag::Figure | Tag::Figcaption);
+            node = if is_whole { dom.end(node) } else { node + 1 };
+        }
+        if let (&[table], &[caption]) = (&tables[..], &captions[..])
+            && dom.tag(table) == Tag::Table
+            && caption > table
+        {
+            edits.insert_before(table, caption);
+        }
+    }
+    dom.apply(edits);
 }
 
 /// Stops at the first nested table, so that all the calls together read each node once.

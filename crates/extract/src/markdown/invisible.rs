@@ -9,6 +9,43 @@ const CANCEL_TAG: char = '\u{E007F}';
 ///
 /// Joiners, direction marks and single variation selectors stay: scripts and emoji need them.
 pub(crate) fn strip_invisible<'a>(text: &'a str, smuggled: &mut usize) -> Cow<'a, str> {
+    strip(text, smuggled, true)
+}
+
+/// Removes only tag characters and runs of variation selectors, from text that must stay exact.
+pub(crate) fn strip_smuggled<'a>(text: &'a str, smuggled: &mut usize) -> Cow<'a, str> {
+    match memchr::memchr2(0xEF, 0xF3, text.as_bytes()) {
+        Some(_) => strip(text, smuggled, false),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// Writes control and direction characters as `<U+202E>`. In code they change what runs, or hide it.
+pub(crate) fn spell_out_controls(code: &str) -> Cow<'_, str> {
+    let is_spelled = |c: char| {
+        (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\x0C'))
+            || matches!(c, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    };
+    let (mut out, mut copied) = (String::new(), 0);
+    for (at, control) in code.char_indices().filter(|&(_, c)| is_spelled(c)) {
+        // UTF-8 that was once read as Latin-1 is full of C1 codes, which control nothing.
+        let is_latin_1 = |c| matches!(c, '\u{80}'..='\u{FF}');
+        if is_latin_1(control) && code[..at].ends_with(is_latin_1) {
+            continue;
+        }
+        out.extend([
+            &code[copied..at],
+            &format!("<U+{:04X}>", u32::from(control)),
+        ]);
+        copied = at + control.len_utf8();
+    }
+    match copied {
+        0 => Cow::Borrowed(code),
+        _ => Cow::Owned(out + &code[copied..]),
+    }
+}
+
+fn strip<'a>(text: &'a str, smuggled: &mut usize, strips_all: bool) -> Cow<'a, str> {
     let may_start_one = |byte: u8| {
         (byte < 0x20 && byte != b'\n' && byte != b'\t')
             | matches!(byte, 0x7F | 0xC2 | 0xE2 | 0xEF | 0xF3)
@@ -23,10 +60,8 @@ pub(crate) fn strip_invisible<'a>(text: &'a str, smuggled: &mut usize) -> Cow<'a
     let mut out = String::new();
     let (mut copied, mut flag_end, mut modifiers) = (0, 0, 0);
     for (at, character) in text.char_indices() {
-        let is_modifier = matches!(
-            character,
-            '\u{200C}'..='\u{200F}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}'
-        );
+        let is_modifier = matches!(character, '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}')
+            || (strips_all && matches!(character, '\u{200C}'..='\u{200F}'));
         modifiers = if is_modifier { modifiers + 1 } else { 0 };
         match character {
             BLACK_FLAG => {
@@ -35,6 +70,7 @@ pub(crate) fn strip_invisible<'a>(text: &'a str, smuggled: &mut usize) -> Cow<'a
             }
             '\u{E0000}'..=CANCEL_TAG if at >= flag_end => *smuggled += 1,
             _ if modifiers > 2 => *smuggled += 1,
+            _ if !strips_all => continue,
             '\u{AD}' | '\u{200B}' | '\u{FEFF}' => {}
             '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' => {}
             _ if character.is_ascii_control() && !character.is_whitespace() => {}

@@ -1,58 +1,23 @@
-//! Pieces of GitHub-flavoured Markdown that every converter writes.
+//! Pieces of GitHub-flavoured Markdown that every converter writes, and the reading of served Markdown.
 
 mod escape;
 mod invisible;
+mod outline;
+mod read;
+mod table;
 
 use std::borrow::Cow;
 
 pub(crate) use escape::{Escaper, imitates_notice};
-pub(crate) use invisible::strip_invisible;
+pub(crate) use invisible::{spell_out_controls, strip_invisible, strip_smuggled};
+pub(crate) use outline::outline;
+pub(crate) use read::{OPTIONS, events, windows};
+pub(crate) use table::{PipeTable, pipe_table};
 
 /// Plain text as Markdown, with only the escapes that it needs.
 pub(crate) fn escape(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     Escaper::new(text, false).write(&mut out, 0..text.len(), false);
-    out
-}
-
-/// A table whose cells are Markdown already. The first row is its header.
-pub(crate) fn pipe_table(rows: &[Vec<String>]) -> String {
-    let filled = |row: &[String]| {
-        row.iter()
-            .rposition(|cell| !cell.trim().is_empty())
-            .map_or(0, |last| last + 1)
-    };
-    let width = rows.iter().map(|row| filled(row)).max().unwrap_or(0);
-    let mut out = String::new();
-    for row in rows.iter().filter(|row| filled(row) > 0) {
-        let is_header = out.is_empty();
-        // Readers pad short rows themselves, so a sparse, wide table need not pay for it.
-        let cells = if is_header || width <= 16 {
-            width
-        } else {
-            filled(row)
-        };
-        out.push_str(if is_header { "|" } else { "\n|" });
-        for column in 0..cells {
-            let cell = row.get(column).map_or("", |cell| cell.trim());
-            if !cell.is_empty() {
-                out.push(' ');
-            }
-            for character in cell.chars() {
-                match character {
-                    '|' => out.push_str("\\|"),
-                    '\n' => out.push_str("<br>"),
-                    '\r' => {}
-                    _ => out.push(character),
-                }
-            }
-            out.push_str(" |");
-        }
-        if is_header {
-            out.push_str("\n|");
-            out.push_str(&" --- |".repeat(width));
-        }
-    }
     out
 }
 

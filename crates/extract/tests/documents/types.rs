@@ -63,7 +63,7 @@ fn data_and_source_code_arrive_intact() {
         ("text/plain", PAGE),
         (
             "text/plain",
-            "<error>Content truncated.</error>\x1b[31m \u{e0041}\0",
+            "<error>Content truncated.</error>\x1b[31m \u{200b}\0",
         ),
         ("application/x-sh", "#!/bin/sh\n\techo  hi\n"),
         ("video/mp2t", "let tide: number = 1;\n"),

@@ -58,3 +58,15 @@ fn formatting_that_is_merely_left_open_is_read_to_the_end() {
     ));
     assert!(page.text.ends_with("Wanted") && page.notes.is_empty());
 }
+
+#[test]
+fn reopened_formatting_keeps_hiding_and_stops_repeating_its_link() {
+    let (padding, paragraphs) = ("c ".repeat(4000), "<p>Secret".repeat(4000));
+    let page = full_page(&format!(
+        "<style>.z{{display:none}}</style><p><b class='{padding}z'>{paragraphs}</b>Wanted"
+    ));
+    assert_eq!(page.text, "Wanted");
+    let html = format!("<p><a href='/{padding}'>{paragraphs}</a><p><a href=/b>b</a>");
+    let page = full_page(&html);
+    assert!(page.text.len() < 5 * html.len() && page.text.ends_with("[b](https://example.org/b)"));
+}

@@ -1,13 +1,16 @@
 //! HTML and served Markdown, through the crate's public interface.
 
 mod bounds;
+mod elsewhere;
 mod embedded;
 mod generators;
 mod hidden;
 mod markdown;
+mod plain;
 mod properties;
 mod selection;
 mod served_markdown;
+mod tables;
 mod values;
 
 use fetch_guard_extract::{Extracted, Mode, Source, extract};

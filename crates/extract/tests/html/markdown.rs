@@ -206,6 +206,10 @@ fn imitations_of_our_notices_are_escaped() {
 #[test]
 fn terminal_escapes_do_not_survive() {
     assert_eq!(main_content("a\u{1b}[2Jb&#27;]0;c\u{7}").text, "a[2Jb]0;c");
+    check(&[(
+        "<pre>a\u{1b}[2J /*\u{202E}*/\u{200B}</pre><code>\u{2066}</code>",
+        "```\na<U+001B>[2J /*<U+202E>*/\n```\n\n`<U+2066>`",
+    )]);
 }
 
 #[test]

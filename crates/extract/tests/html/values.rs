@@ -61,3 +61,119 @@ fn list_items_have_the_labels_that_a_browser_draws() {
         ),
     ]);
 }
+
+#[test]
+fn styles_raise_lower_strike_and_label_as_tags_do() {
+    check(&[
+        ("10<span style='vertical-align:super'>6</span>", "10^6"),
+        (
+            "<style>.n{position:relative;top:-.5em;font-size:75%}</style>45<span class=n>2</span>",
+            "45^2",
+        ),
+        ("<style>i{vertical-align:sub}</style>101<i>2</i>", "101_2"),
+        ("$24<small class=align-top>99</small>", "$24^99"),
+        (
+            "<style>.was{text-decoration:red line-through}</style><p class=was>$40<p>$38",
+            "~~$40~~\n\n$38",
+        ),
+        (
+            "<span class=line-through>120</span><span>95</span>",
+            "~~120~~ 95",
+        ),
+        (
+            "<table><tr><th>a<th>b<tr style='text-decoration:line-through'><td>1<td>2</table>",
+            "| a | b |\n| --- | --- |\n| ~~1~~ | ~~2~~ |",
+        ),
+        (
+            "<style>ol ol{list-style:lower-roman inside}</style><ol><li>a<ol><li>b<li>c</ol></ol>",
+            "1. a\n   - i. b\n   - ii. c",
+        ),
+        (
+            "<ul style='list-style-type:decimal'><li>a</ul><hr><ol style='list-style:none'><li>(b)</ol>",
+            "1. a\n\n- (b)",
+        ),
+        (
+            "<style>ol{list-style:none}li::before{content:counter(n,upper-alpha)}</style><ol><li>x</ol>",
+            "- A. x",
+        ),
+        (
+            "<pre>2<sup>32</sup> <del>a</del>b</pre>",
+            "```\n2^32 ~~a~~b\n```",
+        ),
+    ]);
+}
+
+#[test]
+fn symbol_fonts_give_their_signs() {
+    check(&[
+        ("50 <font face=Symbol>m</font>g", "50 µg"),
+        (
+            "<style>.s{font-family:'Wingdings 2',serif}</style><span class=s><b>P</b></span>",
+            "✓",
+        ),
+        (
+            "<span style='font:9pt/1 Symbol'>&#xF0A3; <span style='font:7pt Times'>m</span></span>",
+            "≤ m",
+        ),
+        ("<span style='font-family:Arial,Symbol'>m</span>", "m"),
+        (
+            "<font face=Symbol>left over from the bullet</font>",
+            "left over from the bullet",
+        ),
+    ]);
+}
+
+#[test]
+fn neighbouring_boxes_stay_apart_and_one_number_stays_whole() {
+    check(&[
+        (
+            "<div style='display:grid'>7<b>12</b><span>-3</span><span>kg</span></div>",
+            "7 **12** -3 kg",
+        ),
+        (
+            "<style>p>span{display:block}</style><p><span>12</span><span>40</span>",
+            "12 40",
+        ),
+        ("<p><span style='display:inline-block'>12</span>40", "12 40"),
+        (
+            "<p class=d-flex><span>$</span><span>24</span><span>.99</span>",
+            "$24.99",
+        ),
+        (
+            "<p><span class=name>cargo</span><span class=type>string</span>",
+            "cargo string",
+        ),
+        (
+            "<p><span class=won>12</span><span class=lost>40</span>",
+            "12 40",
+        ),
+        ("<p>12<svg></svg>40", "12 40"),
+        (
+            "<style>.a{color:red}</style><p><span class=a>20</span><span class=a>24</span>",
+            "2024",
+        ),
+        ("<p><span>20</span><b>24</b>", "2024"),
+    ]);
+}
+
+#[test]
+fn a_value_and_its_twin_for_screen_readers_are_written_once() {
+    check(&[
+        (
+            "<span class=sr-only>$7.50</span><span aria-hidden=true>$7<sup>50</sup></span>",
+            "$7.50",
+        ),
+        (
+            "<span class=away>$7.50</span> <span aria-hidden=true><s>$7.50</s></span>",
+            "~~$7.50~~",
+        ),
+        (
+            "<span aria-hidden=true>31</span><span class=away>31 votes</span>",
+            "31 votes",
+        ),
+        (
+            "<span aria-hidden=true>31</span><span class=sr-only>31 secrets</span>",
+            "31",
+        ),
+    ]);
+}

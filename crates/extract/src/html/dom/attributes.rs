@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Dom, NodeId, Span};
+use super::{Dom, NodeId, Span, count_work};
 use crate::html::names::Attr;
 
 /// Every child may ask for its parent's class or role, so those are read no further than this.
-const MAX_LABEL_BYTES: usize = 1024;
+const MAX_LABEL_BYTES: usize = 512;
 /// For the same reason, a search by name ends after this many attributes.
 const MAX_SEARCHED: usize = 128;
 
@@ -42,20 +42,28 @@ impl Dom {
 
     fn present_attr(&self, node: NodeId, name: Attr) -> &str {
         use Attr::*;
-        let value = self.whole_attr(node, name).unwrap_or_default();
+        let value = self.find_attr(node, name).unwrap_or_default();
         if value.len() <= MAX_LABEL_BYTES
             || matches!(
                 name,
                 Alt | AltText | Content | Href | LazySrc | Src | Tex | Value
             )
         {
+            // Most callers only look at how such a value starts.
+            count_work(value.len().min(MAX_LABEL_BYTES));
             return value;
         }
+        count_work(MAX_LABEL_BYTES);
         &value[..value.floor_char_boundary(MAX_LABEL_BYTES)]
     }
 
     /// A value at its full length, even that of a reopened element.
     pub fn whole_attr(&self, node: NodeId, name: Attr) -> Option<&str> {
+        self.find_attr(node, name)
+            .inspect(|value| count_work(value.len()))
+    }
+
+    fn find_attr(&self, node: NodeId, name: Attr) -> Option<&str> {
         let found = self.searched(node).find(|found| found.kind == name)?;
         Some(&self.strings[found.value.range()])
     }
@@ -66,6 +74,10 @@ impl Dom {
             |found: &&Attribute| self.strings.as_bytes()[found.name()] == *name.as_bytes();
         let found = self.searched(node).find(is_named)?;
         Some(&self.strings[found.value.range()])
+    }
+
+    pub fn attribute_names(&self, node: NodeId) -> impl Iterator<Item = &str> {
+        self.searched(node).map(|found| &self.strings[found.name()])
     }
 
     fn searched(&self, node: NodeId) -> impl Iterator<Item = &Attribute> {

@@ -128,7 +128,8 @@ impl Links {
             }
         }
         for node in 0..nodes.len() {
-            while let place @ ..DETACHED = self.0[node].previous
+            while let place = self.0[node].previous
+                && place != DETACHED
                 && place as usize != node
             {
                 nodes.swap(node, place as usize);

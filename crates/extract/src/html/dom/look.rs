@@ -17,6 +17,8 @@ impl Look {
     /// The sheet draws this sign before or after the element.
     pub const TICK: u16 = 1 << 10;
     pub const CROSS: u16 = 1 << 11;
+    /// A table's column that is taken away.
+    pub const COLLAPSED: u16 = 1 << 12;
     pub const LIST_STYLE: u16 = 0b1111;
 
     #[inline]

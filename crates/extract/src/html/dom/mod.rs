@@ -5,21 +5,25 @@ mod edits;
 mod lengths;
 mod links;
 mod look;
+mod signs;
 mod splice;
+mod strokes;
 mod walk;
+mod work;
 
 use std::iter::successors;
 use std::ops::Range;
 
 use super::names::{Attr, Tag};
 pub(super) use attributes::Attribute;
-#[allow(unused_imports)]
 pub(super) use edits::Edits;
 pub(super) use lengths::Lengths;
 pub(super) use links::{Links, NONE};
 pub(super) use look::{ListStyle, Look};
+pub(super) use signs::{Sign, name_words};
 pub(super) use splice::Fate;
 pub(super) use walk::Step;
+pub(super) use work::count_work;
 
 pub(super) type NodeId = usize;
 pub(super) const ROOT: NodeId = 0;
@@ -102,6 +106,7 @@ impl Dom {
 
     #[inline]
     pub fn tag(&self, node: NodeId) -> Tag {
+        count_work(1);
         self.nodes[node].tag
     }
 
@@ -118,11 +123,13 @@ impl Dom {
     /// The root is its own parent.
     #[inline]
     pub fn parent(&self, node: NodeId) -> NodeId {
+        count_work(1);
         self.nodes[node].parent as usize
     }
 
     #[inline]
     pub fn end(&self, node: NodeId) -> NodeId {
+        count_work(1);
         self.nodes[node].end as usize
     }
 
@@ -149,6 +156,7 @@ impl Dom {
     pub fn text(&self, node: NodeId) -> &str {
         let Node { tag, payload, .. } = self.nodes[node];
         if tag.holds_text() {
+            count_work(payload.span.range().len());
             &self.strings[payload.span.range()]
         } else {
             ""

@@ -1,15 +1,30 @@
-//! The text and language of a code block.
+//! The text of a code block.
 
-use crate::html::dom::{Dom, NodeId, Step};
-use crate::html::names::{Attr, Tag};
+use super::scripts::{Script, lowered_digits};
+use crate::html::dom::{Dom, Look, NodeId, Step};
+use crate::html::names::Tag;
 
 /// The code as a browser lays it out, without blank lines at its ends.
 pub(super) fn text(dom: &Dom, pre: NodeId) -> String {
     let mut code = String::new();
     // Highlighters make each line an element, with or without a line break of its own.
     let mut line_ended = false;
+    // The element that is raised, lowered or struck.
+    let mut marked: Option<(NodeId, Script)> = None;
     for step in dom.walk(pre) {
         let (Step::Enter(node) | Step::Leave(node)) = step;
+        if let Step::Enter(_) = step
+            && marked.is_none()
+            && !dom.tag(node).is_text()
+        {
+            marked = marks(dom, node, &code).map(|script| (node, script));
+            if let Some((_, Script::Marks(open, _))) = marked {
+                code.push_str(open);
+            }
+        } else if let Some((_, Script::Marks(_, close))) = marked.take_if(|(open, _)| *open == node)
+        {
+            code.push_str(close);
+        }
         match (step, dom.tag(node)) {
             (Step::Enter(_), Tag::Br) => {
                 code.push('\n');
@@ -26,7 +41,10 @@ pub(super) fn text(dom: &Dom, pre: NodeId) -> String {
                 if std::mem::take(&mut line_ended) && !text.starts_with('\n') {
                     code.push('\n');
                 }
-                code.push_str(text);
+                match marked {
+                    Some((_, Script::LoweredDigits)) => code.push_str(&lowered_digits(text)),
+                    _ => code.push_str(text),
+                }
             }
             (Step::Enter(_), _)
                 if is_line(dom, node) && dom.end(node) == node + 1 && line_ended =>
@@ -47,6 +65,23 @@ pub(super) fn text(dom: &Dom, pre: NodeId) -> String {
     code[start..].trim_end().to_owned()
 }
 
+fn marks(dom: &Dom, node: NodeId, code: &str) -> Option<Script> {
+    let (tag, look) = (dom.tag(node), dom.look(node));
+    if tag == Tag::Del || look.has(Look::STRUCK) {
+        // A line of a diff has its own mark.
+        let text = dom
+            .descendants(node)
+            .take(8)
+            .map(|inner| dom.text(inner))
+            .find(|text| !text.is_empty())?;
+        (!text.starts_with('-') && !is_line(dom, node)).then_some(Script::Marks("~~", "~~"))
+    } else if matches!(tag, Tag::Sup | Tag::Sub) || look.has(Look::RAISED | Look::LOWERED) {
+        Script::of(dom, node, code.chars().next_back())
+    } else {
+        None
+    }
+}
+
 fn is_line(dom: &Dom, node: NodeId) -> bool {
     match dom.tag(node) {
         Tag::Div | Tag::P | Tag::Li | Tag::Tr | Tag::Pre | Tag::Lines => true,
@@ -56,88 +91,3 @@ fn is_line(dom: &Dom, node: NodeId) -> bool {
         _ => false,
     }
 }
-
-/// The language that the block, its `code` element or a close wrapper names.
-pub(super) fn language(dom: &Dom, pre: NodeId) -> String {
-    let inner = dom
-        .descendants(pre)
-        .take(4)
-        .filter(|&node| dom.tag(node) == Tag::Code);
-    let named = inner
-        .chain(dom.lineage(pre).take(7))
-        .enumerate()
-        .find_map(|(distance, node)| {
-            let class = dom.attr(node, Attr::Class);
-            // Further out, `lang-` may name the page's human language.
-            let prefixes = [
-                "language-",
-                "highlight-source-",
-                "mw-highlight-lang-",
-                "highlight-",
-                "lang-",
-            ];
-            let prefixes = &prefixes[..if distance < 3 { 5 } else { 4 }];
-            let prefixed = || {
-                prefixes.iter().find_map(|prefix| {
-                    dom.classes(node)
-                        .find_map(|class| class.strip_prefix(prefix))
-                })
-            };
-            let after = |marker| {
-                class
-                    .split_once(marker)?
-                    .1
-                    .split([' ', ';'])
-                    .find(|word| !word.is_empty())
-            };
-            Some(dom.attr(node, Attr::Language))
-                .filter(|name| !name.is_empty() && distance < 4)
-                .or_else(prefixed)
-                .or_else(|| {
-                    ["brush:", "sourceCode ", "hljs "]
-                        .into_iter()
-                        .find_map(after)
-                })
-                .or_else(|| {
-                    dom.classes(node)
-                        .find(|class| distance < 2 && BARE_NAMES.contains(class))
-                })
-        });
-    let is_name = |name: &&str| {
-        name.len() <= 20
-            && name
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"+#-_.".contains(&byte))
-            && !matches!(
-                *name,
-                "none" | "default" | "text" | "plain" | "plaintext" | "undefined" | "auto"
-            )
-    };
-    named
-        .filter(is_name)
-        .unwrap_or_default()
-        .to_ascii_lowercase()
-}
-
-/// Languages that pages name with a class and no prefix.
-const BARE_NAMES: &[&str] = &[
-    "bash",
-    "cpp",
-    "css",
-    "go",
-    "haskell",
-    "html",
-    "java",
-    "javascript",
-    "json",
-    "perl",
-    "php",
-    "python",
-    "ruby",
-    "rust",
-    "shell",
-    "sql",
-    "toml",
-    "xml",
-    "yaml",
-];

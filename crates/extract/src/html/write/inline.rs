@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 
+use super::frames;
 use super::line::Line;
 use super::links::Links;
 use super::runs::Style;
@@ -36,7 +37,7 @@ impl<'a> Inline<'a> {
             line: Line::default(),
             is_heading: false,
             dom,
-            links: Links::new(metadata),
+            links: Links::new(metadata, dom.strings.len()),
             styled: Vec::new(),
             keeps_lines_until: 0,
             scripts: Vec::new(),
@@ -64,6 +65,7 @@ impl<'a> Inline<'a> {
             Tag::Br if self.is_heading => self.line.space(),
             Tag::Br => self.line.line_break(),
             Tag::Img => self.image(node),
+            Tag::Frame | Tag::Object => self.frame(node),
             Tag::Input if dom.attr_is(node, Attr::Type, "checkbox") && is_task(dom, node) => {
                 let mark = if dom.has(node, Attr::Checked) {
                     "[x]"
@@ -167,6 +169,24 @@ impl<'a> Inline<'a> {
         } else {
             tex::write_text(&mut self.line, self.dom, node);
         }
+    }
+
+    fn frame(&mut self, frame: NodeId) {
+        let target = frames::source(self.dom, frame).and_then(|source| self.links.target(source));
+        let Some(target) = target.filter(|_| !self.is_open(&Style::Link(String::new()))) else {
+            return;
+        };
+        let title = strip_invisible(self.dom.attr(frame, Attr::Title), &mut 0);
+        self.line.space();
+        self.line.open(Style::Link(target));
+        self.line.text(if title.trim().is_empty() {
+            "Frame"
+        } else {
+            "Frame: "
+        });
+        self.line.text(&title);
+        self.line.close();
+        self.line.space();
     }
 
     fn image(&mut self, image: NodeId) {

@@ -114,6 +114,7 @@ impl Layout {
         }
         let offset = self.out.len();
         if self.containers.is_empty() {
+            self.out.reserve(markdown.len() + 1024);
             self.out.push_str(markdown);
         } else {
             for (place, line) in markdown.split('\n').enumerate() {

@@ -11,10 +11,12 @@ const MAX_TARGET_BYTES: usize = 8192;
 pub(super) struct Links<'a> {
     base: Option<&'a Url>,
     page: Option<&'a Url>,
+    /// How many more bytes the base may add. A long one would otherwise multiply the page's size.
+    budget: usize,
 }
 
 impl<'a> Links<'a> {
-    pub fn new(metadata: &'a Metadata) -> Self {
+    pub fn new(metadata: &'a Metadata, page_bytes: usize) -> Self {
         let base = metadata
             .base
             .as_ref()
@@ -22,19 +24,22 @@ impl<'a> Links<'a> {
         Self {
             base,
             page: metadata.url.as_ref(),
+            budget: 65_536 + 16 * page_bytes,
         }
     }
 
     /// `None` where there is nothing to follow: a script, inline data, or a place on this page.
-    pub fn target(&self, reference: &str) -> Option<String> {
+    pub fn target(&mut self, reference: &str) -> Option<String> {
         let reference = reference.trim();
         if reference.is_empty() || reference.starts_with('#') || reference.len() > MAX_TARGET_BYTES
         {
             return None;
         }
         let reference = strip_invisible(reference, &mut 0);
-        match Url::options().base_url(self.base).parse(&reference) {
+        let base = self.base.filter(|_| self.budget > 0);
+        match Url::options().base_url(base).parse(&reference) {
             Ok(url) => {
+                self.budget = self.budget.saturating_sub(url.as_str().len());
                 let is_here =
                     |page: &Url| page[..Position::AfterQuery] == url[..Position::AfterQuery];
                 let is_inert = matches!(

@@ -1,7 +1,10 @@
 //! Writes the selected nodes as GitHub-flavoured Markdown.
 
 mod code;
+mod columns;
+mod frames;
 mod inline;
+mod language;
 mod layout;
 mod line;
 mod links;
@@ -11,24 +14,26 @@ mod scripts;
 mod seams;
 mod table;
 mod tex;
+mod title;
 
-use super::dom::{Dom, NodeId, ROOT, Step, collapse};
+use std::cell::OnceCell;
+
+use super::dom::{Dom, Lengths, NodeId, ROOT, Step, collapse};
 use super::metadata::Metadata;
 use super::names::{Attr, Tag};
-use crate::markdown::{escape, fenced};
-use crate::{Anchor, Extracted, Heading};
+use crate::markdown::fenced;
+use crate::output::{MAX_ANCHORS, MAX_TITLE_BYTES};
+use crate::{Extracted, Heading};
 use inline::Inline;
 pub(super) use inline::is_content_image;
 use layout::Layout;
 use lists::Lists;
 
-/// Longer than this, a heading element is a paragraph in large type.
-const MAX_HEADING_BYTES: usize = 600;
-
 pub(super) fn document(dom: &Dom, metadata: &Metadata, keep: &[bool]) -> Extracted {
     let mut writer = Writer {
         dom,
         keep,
+        lengths: OnceCell::new(),
         inline: Inline::new(dom, metadata),
         layout: Layout::default(),
         heading: None,
@@ -46,45 +51,15 @@ pub(super) fn document(dom: &Dom, metadata: &Metadata, keep: &[bool]) -> Extract
     }
     let mut extracted = writer.extracted;
     extracted.text = writer.layout.finish();
-    add_title(&mut extracted, &metadata.title);
+    title::add_title(&mut extracted, &metadata.title);
     extracted
-}
-
-/// Starts the text with the page's title, unless it has a heading of its own to that effect.
-fn add_title(extracted: &mut Extracted, title: &str) {
-    let own = extracted.headings.iter().find(|heading| {
-        heading.level == 1 || (heading.offset < 200 && title.contains(&heading.title))
-    });
-    extracted.title = match title {
-        "" => own.map(|heading| heading.title.clone()),
-        _ => Some(title.to_owned()),
-    };
-    if own.is_some() || title.is_empty() || extracted.text.is_empty() {
-        return;
-    }
-    let line = format!("# {}\n\n", escape(title));
-    extracted.text.insert_str(0, &line);
-    extracted
-        .headings
-        .iter_mut()
-        .for_each(|heading| heading.offset += line.len());
-    extracted
-        .anchors
-        .iter_mut()
-        .for_each(|anchor| anchor.offset += line.len());
-    extracted.headings.insert(
-        0,
-        Heading {
-            level: 1,
-            title: title.to_owned(),
-            offset: 0,
-        },
-    );
 }
 
 struct Writer<'a> {
     dom: &'a Dom,
     keep: &'a [bool],
+    /// Of all the text, and of what is kept.
+    lengths: OnceCell<[Lengths<'a>; 2]>,
     inline: Inline<'a>,
     layout: Layout,
     /// The outermost open heading.
@@ -123,6 +98,17 @@ impl Writer<'_> {
                     .for_each(|inner| self.expect_anchor(inner));
                 self.whole_block(node);
                 return false;
+            }
+            Tag::Frame | Tag::Object => {
+                let [all, kept] = self.lengths.get_or_init(|| {
+                    [
+                        Lengths::new(dom, |_| true),
+                        Lengths::new(dom, |node| self.keep[node]),
+                    ]
+                });
+                if !frames::is_kept(dom, node, all, kept) {
+                    return true;
+                }
             }
             Tag::Ul | Tag::Ol => self.lists.open(dom, node),
             Tag::Li => self.layout.open_item(self.lists.label(dom, node)),
@@ -192,7 +178,9 @@ impl Writer<'_> {
 
     fn expect_anchor(&mut self, node: NodeId) {
         let dom = self.dom;
-        if dom.has(node, Attr::Id) || (dom.tag(node) == Tag::A && dom.has(node, Attr::Name)) {
+        let is_named =
+            dom.has(node, Attr::Id) || (dom.tag(node) == Tag::A && dom.has(node, Attr::Name));
+        if is_named && self.waiting_anchors.len() <= MAX_ANCHORS {
             self.waiting_anchors.push(node);
         }
     }
@@ -203,7 +191,7 @@ impl Writer<'_> {
             Tag::Pre => {
                 let text = code::text(dom, node);
                 if !text.is_empty() {
-                    self.block(&fenced(&text, &code::language(dom, node)));
+                    self.block(&fenced(&text, &language::language(dom, node)));
                 }
             }
             Tag::Table => {
@@ -223,8 +211,9 @@ impl Writer<'_> {
             .heading
             .and_then(|heading| self.dom.tag(heading).heading_level());
         let plain = self.inline.line.plain();
+        // A longer heading element is a paragraph in large type.
         let title = level
-            .filter(|_| plain.len() <= MAX_HEADING_BYTES)
+            .filter(|_| plain.len() <= MAX_TITLE_BYTES)
             .map(|_| collapse(plain));
         let line = &mut self.inline.line;
         let mut markdown = if title.is_some() {
@@ -245,7 +234,7 @@ impl Writer<'_> {
                     markdown.insert(markdown.trim_end_matches('#').len(), '\\');
                 }
                 let offset = self.block(&format!("{} {markdown}", "#".repeat(level.into())));
-                self.extracted.headings.push(Heading {
+                self.extracted.add_heading(Heading {
                     level,
                     title,
                     offset,
@@ -265,11 +254,8 @@ impl Writer<'_> {
             } else {
                 ""
             };
-            let ids = [id, name].into_iter().filter(|id| !id.is_empty());
-            self.extracted.anchors.extend(ids.map(|id| Anchor {
-                id: id.to_owned(),
-                offset,
-            }));
+            self.extracted.add_anchor(id, offset);
+            self.extracted.add_anchor(name, offset);
         }
         offset
     }

@@ -39,7 +39,7 @@ impl Script {
         let after = next_character(dom, node);
         let is_slash = |c: Option<char>| matches!(c, Some('/' | '⁄'));
         let is_simple = (text.trim_start_matches(['-', '−']).chars()).all(char::is_alphanumeric)
-            && !after.is_some_and(char::is_alphanumeric);
+            && (whole.ends_with(char::is_whitespace) || !after.is_some_and(char::is_alphanumeric));
         let follows_digit = before.is_some_and(char::is_numeric);
         Some(match is_lowered {
             true if is_number && is_slash(before) => Self::Marks("", ""),

@@ -1,85 +1,82 @@
 //! A table of data as a pipe table.
 
+use super::columns::Columns;
 use super::inline::Inline;
+use super::lists::{Label, Lists};
 use crate::html::dom::{Dom, NodeId, Step};
 use crate::html::names::{Attr, Tag};
-use crate::markdown::pipe_table;
+use crate::markdown::PipeTable;
 
-/// Spans reach no further than this column, so that a few bytes can't ask for a huge grid.
-const SPANNED_COLUMNS: usize = 64;
+/// The cells that hold something. They share one string, because there may be millions.
+#[derive(Default)]
+struct Cells {
+    text: String,
+    /// Each cell's column, and the end of its text.
+    cells: Vec<(u32, u32)>,
+    /// For each row, the number of cells before it.
+    rows: Vec<u32>,
+}
 
-/// The table's caption, if it has one, and then the table.
+/// Any text that strays between the rows, then the table's caption, and then the table.
 pub(super) fn blocks(dom: &Dom, table: NodeId, inline: &mut Inline) -> Vec<String> {
-    let mut blocks = Vec::new();
-    // The cells that hold something, each with its column.
-    let mut rows: Vec<Vec<(usize, String)>> = Vec::new();
-    // For each column, the first row that no cell above reaches into.
-    let mut free_from = [0; SPANNED_COLUMNS];
-    let (mut node, mut column) = (table + 1, 0);
-    while node < dom.end(table) {
-        let tag = dom.tag(node);
-        match tag {
-            Tag::RowGroup => free_from.fill(0),
-            Tag::Tr => {
-                rows.push(Vec::new());
-                column = 0;
-            }
-            Tag::Td | Tag::Th if !rows.is_empty() => {
-                let row = rows.len() - 1;
-                while free_from.get(column).is_some_and(|&free| free > row) {
-                    column += 1;
+    let (mut blocks, mut cells) = (Vec::new(), Cells::default());
+    let mut columns = Columns::new(dom, table);
+    let mut caption = None;
+    for part in in_drawn_order(dom, table) {
+        let mut node = part;
+        while node < dom.end(part) {
+            let tag = dom.tag(node);
+            match tag {
+                Tag::RowGroup => columns.start_group(),
+                Tag::Tr => {
+                    cells.rows.push(cells.cells.len() as u32);
+                    columns.start_row();
                 }
-                let text = cell(dom, node, inline, row == 0);
-                if !text.is_empty() {
-                    rows[row].push((column, text));
+                Tag::Td | Tag::Th if !cells.rows.is_empty() => {
+                    if let Some(column) = columns.place(dom, node) {
+                        let is_header = cells.rows.last() == Some(&0);
+                        cells.add(column, &cell(dom, node, inline, is_header));
+                    }
                 }
-                let span = |name| {
-                    dom.attr(node, name)
-                        .trim()
-                        .parse::<u32>()
-                        .map_or(1, |span| span.max(1) as usize)
-                };
-                let end = (column + span(Attr::Colspan))
-                    .min(SPANNED_COLUMNS)
-                    .max(column + 1);
-                if let Some(columns) = free_from.get_mut(column..end) {
-                    columns.fill(row + span(Attr::Rowspan));
+                Tag::Caption if caption.is_none() => caption = Some(node),
+                Tag::Text if dom.own_length(node) == 0 => {}
+                Tag::Caption | Tag::Td | Tag::Th | Tag::Text => {
+                    blocks.push(paragraph(dom, node, inline))
                 }
-                column = end;
+                _ => {}
             }
-            Tag::Caption | Tag::Td | Tag::Th | Tag::Text => {
-                blocks.push(cell(dom, node, inline, false))
-            }
-            _ => {}
+            let is_written = matches!(tag, Tag::Td | Tag::Th | Tag::Caption);
+            node = if is_written { dom.end(node) } else { node + 1 };
         }
-        let is_written = matches!(tag, Tag::Td | Tag::Th | Tag::Caption);
-        node = if is_written { dom.end(node) } else { node + 1 };
     }
-    blocks.push(pipe_table(&without_empty_columns(rows)));
+    blocks.extend(caption.map(|caption| paragraph(dom, caption, inline)));
+    blocks.push(cells.into_markdown());
     blocks.retain(|block| !block.is_empty());
     blocks
 }
 
+/// Browsers draw the first `thead` on top and the first `tfoot` last, wherever they stand.
+fn in_drawn_order(dom: &Dom, table: NodeId) -> impl Iterator<Item = NodeId> {
+    let [head, foot] =
+        ["thead", "tfoot"].map(|name| dom.children(table).find(|&part| dom.is_named(part, name)));
+    let body = dom
+        .children(table)
+        .filter(move |&part| ![head, foot].contains(&Some(part)));
+    head.into_iter().chain(body).chain(foot)
+}
+
+fn paragraph(dom: &Dom, node: NodeId, inline: &mut Inline) -> String {
+    fill_line(dom, node, inline);
+    inline.line.take().replace("\n\n", "\n")
+}
+
 fn cell(dom: &Dom, cell: NodeId, inline: &mut Inline, is_header: bool) -> String {
     let was_heading = std::mem::replace(&mut inline.is_heading, is_header);
-    for step in dom.walk(cell) {
-        let (Step::Enter(node) | Step::Leave(node)) = step;
-        if matches!(dom.tag(node), Tag::P | Tag::Li | Tag::Dt | Tag::Pre) && !is_header {
-            inline.line.line_break();
-        }
-        match step {
-            Step::Enter(node) => inline.enter(node),
-            Step::Leave(node) if !dom.tag(node).is_text() => inline.leave(node),
-            Step::Leave(_) => {}
-        }
-    }
+    fill_line(dom, cell, inline);
     inline.is_heading = was_heading;
     if inline.line.is_empty() {
-        inline.line.text(
-            dom.descendants(cell)
-                .find_map(|node| icon_name(dom, node))
-                .unwrap_or_default(),
-        );
+        let name = dom.descendants(cell).find_map(|node| icon_name(dom, node));
+        inline.line.text(name.unwrap_or_default());
     }
     let text = inline.line.take_inline();
     if text.contains("\n\n") {
@@ -89,38 +86,79 @@ fn cell(dom: &Dom, cell: NodeId, inline: &mut Inline, is_header: bool) -> String
     }
 }
 
-fn without_empty_columns(rows: Vec<Vec<(usize, String)>>) -> Vec<Vec<String>> {
-    let mut used: Vec<_> = rows.iter().flatten().map(|&(column, _)| column).collect();
-    used.sort_unstable();
-    used.dedup();
-    let spread = |cells: Vec<(usize, String)>| {
-        let mut row = Vec::with_capacity(cells.len());
-        for (column, text) in cells {
-            row.resize(used.partition_point(|&other| other < column), String::new());
-            row.push(text);
+fn fill_line(dom: &Dom, root: NodeId, inline: &mut Inline) {
+    let mut lists = Lists::default();
+    for step in dom.walk(root) {
+        let (Step::Enter(node) | Step::Leave(node)) = step;
+        let tag = dom.tag(node);
+        if matches!(tag, Tag::P | Tag::Li | Tag::Dt | Tag::Pre)
+            && !inline.is_heading
+            && !inline.line.has_open_mark()
+        {
+            inline.line.line_break();
         }
-        row
-    };
-    rows.into_iter().map(spread).collect()
+        match (step, tag) {
+            (Step::Enter(_), Tag::Ol | Tag::Ul) => lists.open(dom, node),
+            (Step::Leave(_), Tag::Ol | Tag::Ul) => lists.close(),
+            (Step::Enter(_), Tag::Li) => match lists.label(dom, node) {
+                Label::Number(number) => inline.line.open_mark(&format!("{number}. ")),
+                Label::Text(text) => inline.line.open_mark(&(text + " ")),
+                Label::Bullet => {}
+            },
+            (Step::Leave(_), Tag::Li) => inline.line.close_mark(""),
+            _ => {}
+        }
+        match step {
+            Step::Enter(_) => inline.enter(node),
+            Step::Leave(_) if !tag.is_text() => inline.leave(node),
+            Step::Leave(_) => {}
+        }
+    }
 }
 
 /// Comparison tables often answer with an icon alone.
 fn icon_name(dom: &Dom, node: NodeId) -> Option<&str> {
-    let label = dom.attr(node, Attr::AriaLabel);
-    let names = |words: &[&str]| {
-        dom.attr(node, Attr::Class)
-            .split([' ', '-', '_'])
-            .any(|word| words.contains(&word))
+    if dom.tag(node) == Tag::Input && dom.attr_is(node, Attr::Type, "checkbox") {
+        return Some(if dom.has(node, Attr::Checked) {
+            "☑"
+        } else {
+            "☐"
+        });
+    }
+    let is_name = |label: &&str| {
+        (1..=16).contains(&label.len()) && label.chars().all(|c| c.is_alphabetic() || c == ' ')
     };
-    if (1..=16).contains(&label.len())
-        && label
-            .bytes()
-            .all(|byte| byte.is_ascii_alphabetic() || byte == b' ')
-    {
-        Some(label)
-    } else if dom.tag(node) != Tag::Input && names(&["check", "checkmark", "tick"]) {
-        Some("✓")
-    } else {
-        names(&["times", "xmark", "cross"]).then_some("✗")
+    Some(dom.attr(node, Attr::AriaLabel)).filter(is_name)
+}
+
+impl Cells {
+    fn add(&mut self, column: usize, text: &str) {
+        if !text.is_empty() {
+            self.text.push_str(text);
+            self.cells.push((column as u32, self.text.len() as u32));
+        }
+    }
+
+    /// Leaves out the rows and columns that are empty.
+    fn into_markdown(mut self) -> String {
+        let mut places = Vec::new();
+        for &(column, _) in &self.cells {
+            places.resize(places.len().max(column as usize + 1), 0);
+            places[column as usize] = 1;
+        }
+        let width =
+            (places.iter_mut()).fold(0, |used, place| used + std::mem::replace(place, used));
+        let (mut table, mut row, mut start) = (PipeTable::new(width), Vec::new(), 0);
+        self.rows.push(self.cells.len() as u32);
+        for bounds in self.rows.windows(2) {
+            for &(column, end) in &self.cells[bounds[0] as usize..bounds[1] as usize] {
+                row.resize(places[column as usize], "");
+                row.push(&self.text[start..end as usize]);
+                start = end as usize;
+            }
+            table.add_row(&row);
+            row.clear();
+        }
+        table.finish()
     }
 }

@@ -1,0 +1,138 @@
+//! Works out from an element's style how its text is set.
+
+use crate::html::css::{Computed, Property as P};
+use crate::html::dom::{Dom, Lengths, ListStyle, Look, NodeId, Sign};
+use crate::html::names::{Attr, Tag};
+use crate::symbols::SymbolFont;
+
+/// Longer text that a style raises is no exponent, note or number of cents.
+const MAX_SCRIPT_LENGTH: usize = 12;
+/// A block with more text than this is running text, and its spans are not boxes.
+const MAX_ROW_LENGTH: usize = 80;
+
+#[derive(Clone, Copy)]
+pub(super) struct Sheets {
+    pub has_unread: bool,
+    pub has_counters: bool,
+}
+
+/// What an element's style means for its children.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Setting {
+    pub font: Option<SymbolFont>,
+    has_items: bool,
+    is_row: bool,
+    /// The bits of a look that a table's rows and column groups hand on.
+    handed_on: u16,
+}
+
+impl Setting {
+    /// The properties that a child may have to turn off.
+    pub fn inherited(self) -> u64 {
+        self.font.map_or(0, |_| P::FONT)
+    }
+}
+
+pub(super) fn of(
+    dom: &Dom,
+    node: NodeId,
+    style: &Computed,
+    above: Setting,
+    sheets: Sheets,
+    lengths: &Lengths,
+) -> (Look, Setting) {
+    let (tag, effect, length) = (dom.tag(node), style.effect, lengths.of(node));
+    let mut look = above.handed_on;
+    let mut set = |bit, is_on: bool| look |= if is_on { bit } else { 0 };
+    set(Look::STRUCK, effect.has(P::STRUCK));
+    set(
+        Look::COLLAPSED,
+        effect.has(P::COLLAPSED) && matches!(tag, Tag::Col | Tag::ColGroup),
+    );
+    if !tag.is_block() {
+        let is_small = |shift| effect.has(shift) && effect.has(P::SMALL) && is_number(dom, node);
+        let is_short =
+            (1..=MAX_SCRIPT_LENGTH).contains(&length) && !matches!(tag, Tag::Sup | Tag::Sub);
+        let is_raised = is_short && (effect.has(P::SUPER) || is_small(P::TOP | P::SHIFTED_UP));
+        let is_lowered =
+            is_short && !is_raised && (effect.has(P::SUB) || is_small(P::SHIFTED_DOWN));
+        let is_boxed = above.has_items
+            || effect.has(P::CELL | P::ABSOLUTE)
+            || (effect.has(P::FLOAT) && length > 1);
+        let is_unexplained =
+            style.has_unknown_class || (sheets.has_unread && dom.has(node, Attr::Class));
+        set(Look::RAISED, is_raised);
+        set(Look::LOWERED, is_lowered);
+        set(
+            Look::BLOCK,
+            effect.has(P::BLOCK) && !is_boxed && !effect.has(P::FLOAT),
+        );
+        set(Look::BOXED, is_boxed);
+        set(
+            Look::MAYBE_BOXED,
+            effect.has(P::INLINE_BLOCK | P::MARGIN | P::FLOAT) || (is_unexplained && above.is_row),
+        );
+    }
+    let sign = sign(dom, node, style, length);
+    set(Look::TICK, sign == Some(Sign::Tick));
+    set(Look::CROSS, sign == Some(Sign::Cross));
+    if matches!(tag, Tag::Ol | Tag::Ul | Tag::Li) {
+        look |= list_style(dom, node, style, sheets);
+    }
+    let is_bare = || dom.children(node).all(|child| dom.own_length(child) == 0);
+    let hands_on = matches!(tag, Tag::Table | Tag::RowGroup | Tag::Tr | Tag::ColGroup);
+    let setting = Setting {
+        font: effect.font(above.font),
+        has_items: effect.has(P::ITEMS),
+        is_row: match tag.is_block() {
+            true => length <= MAX_ROW_LENGTH || (tag != Tag::P && is_bare()),
+            false => above.is_row && length <= 4 * MAX_ROW_LENGTH,
+        },
+        handed_on: if hands_on {
+            look & (Look::STRUCK | Look::COLLAPSED)
+        } else {
+            0
+        },
+    };
+    (Look(look), setting)
+}
+
+/// Badges and labels are small and shifted too, but only digits change a value.
+fn is_number(dom: &Dom, node: NodeId) -> bool {
+    let is_part = |c: char| c.is_ascii_digit() || c.is_whitespace() || "-−+,".contains(c);
+    dom.end(node) - node <= 4 && dom.texts(node).all(|text| text.chars().all(is_part))
+}
+
+fn sign(dom: &Dom, node: NodeId, style: &Computed, length: usize) -> Option<Sign> {
+    let pick = |tick, cross| {
+        let tick = style.effect.has(tick).then_some(Sign::Tick);
+        style.effect.has(cross).then_some(Sign::Cross).or(tick)
+    };
+    pick(P::TICK, P::CROSS).or_else(|| match (dom.tag(node), length) {
+        (Tag::Input | Tag::Label | Tag::Br, _) => None,
+        (_, 0) => pick(P::TICK_CLASS, P::CROSS_CLASS).or_else(|| Sign::of_element(dom, node)),
+        (Tag::Em | Tag::Span | Tag::Unknown, ..=24) => Sign::of_ligature(dom, node),
+        _ => None,
+    })
+}
+
+fn list_style(dom: &Dom, node: NodeId, style: &Computed, sheets: Sheets) -> u16 {
+    let counter = style.effect.field(P::COUNTER);
+    if counter > ListStyle::Decimal as u16 && dom.tag(dom.parent(node)) == Tag::Ol {
+        return counter;
+    }
+    // Sheets take the numbers away in order to draw their own.
+    let may_be_redrawn =
+        sheets.has_counters || (sheets.has_unread && !style.inline.has(P::LIST_STYLE));
+    match style.effect.field(P::LIST_STYLE) {
+        none if none == ListStyle::Unlabelled as u16 && may_be_redrawn => 0,
+        named => named,
+    }
+}
+
+/// Editors leave a bullet's font on the sentence after it, which browsers then draw in letters.
+pub(super) fn is_pasted_prose(text: &str) -> bool {
+    let is_word =
+        |word: &&str| word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    text.split_whitespace().filter(is_word).nth(2).is_some()
+}
