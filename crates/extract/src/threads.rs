@@ -40,13 +40,13 @@ pub fn start_helper_threads(count: usize) -> io::Result<()> {
     }
 }
 
-/// Runs `work` on up to `most` threads at once, this one among them.
-pub(crate) fn together(most: usize, work: impl Fn() + Sync) {
+/// Runs `work` on up to `max_threads` threads at once, this one among them.
+pub(crate) fn together(max_threads: usize, work: impl Fn() + Sync) {
     let Some(helpers) = HELPERS.get() else {
         return work();
     };
     helpers.in_place_scope(|scope| {
-        for _ in 1..most.min(helpers.current_num_threads() + 1) {
+        for _ in 1..max_threads.min(helpers.current_num_threads() + 1) {
             scope.spawn(|_| work());
         }
         work();

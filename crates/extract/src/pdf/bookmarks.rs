@@ -4,6 +4,8 @@ use hayro_interpret::hayro_syntax::Pdf;
 use hayro_interpret::hayro_syntax::object::{self, Array, Dict, MaybeRef, Object};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::objects;
+
 pub(super) struct Bookmark {
     pub level: u8,
     pub title: String,
@@ -12,7 +14,7 @@ pub(super) struct Bookmark {
 }
 
 pub(super) fn read(pdf: &Pdf) -> Option<Vec<Bookmark>> {
-    let catalog = pdf.xref().get::<Dict<'_>>(pdf.xref().root_id())?;
+    let catalog = objects::catalog(pdf)?;
     let first = catalog
         .get::<Dict<'_>>(b"Outlines")?
         .get::<Dict<'_>>(b"First")?;
@@ -50,9 +52,7 @@ pub(super) fn read(pdf: &Pdf) -> Option<Vec<Bookmark>> {
         if !seen.insert(item.obj_id()) {
             continue;
         }
-        let title = item
-            .get::<object::String<'_>>(b"Title")
-            .and_then(|title| super::text_string(title.as_bytes()));
+        let title = objects::text(&item, "Title");
         if let (Some(title), Some(page)) = (title, page_of(&item)) {
             bookmarks.push(Bookmark { level, title, page });
         }

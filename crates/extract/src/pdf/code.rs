@@ -1,7 +1,8 @@
 //! Lays out lines of a fixed pitch as code.
 
-use super::layout::Line;
-use super::median;
+use super::blocks::Line;
+use super::marks;
+use super::median::median;
 
 /// Rebuilds indentation and blank lines from positions.
 pub(super) fn text(lines: &[Line]) -> String {
@@ -9,7 +10,7 @@ pub(super) fn text(lines: &[Line]) -> String {
     let spans = || lines.iter().flat_map(|line| &line.spans);
     let pitch = median(spans().map(|span| {
         (
-            span.width() / span.text.chars().count() as f32,
+            span.width() / marks::plain(&span.text).chars().count() as f32,
             span.text.len(),
         )
     }));

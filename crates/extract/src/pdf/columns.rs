@@ -3,9 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use super::layout::{Block, Bounds};
+use super::blocks::{Block, Bounds};
 use super::script;
-use super::spans::Span;
+use super::span::Span;
 
 /// Ordering compares every pair of blocks. A page with more is a map or a chart.
 const MAX_BLOCKS: usize = 400;

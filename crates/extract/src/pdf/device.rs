@@ -3,17 +3,20 @@
 use std::ops::Range;
 
 use hayro_interpret::font::{Glyph, GlyphRun};
-use hayro_interpret::hayro_syntax::object::{self, Dict};
-use hayro_interpret::kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape};
+use hayro_interpret::hayro_syntax::object::Dict;
+use hayro_interpret::kurbo::{Affine, BezPath, PathSeg, Point, Rect, Shape};
 use hayro_interpret::{
     BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, Paint, SoftMask,
 };
 
-use super::Tally;
 use super::canvas::{Canvas, Ink, Mark};
 use super::fonts::Fonts;
 use super::lettering;
-use super::page::{Page, Rule};
+use super::page::Page;
+use super::reading::Tally;
+use super::sections::{self, Sections};
+use super::shapes::{self, fills};
+use super::tags::PageTags;
 
 /// No one can read text under this share of the page's shorter side: a point on A4 paper.
 const SMALLEST_TEXT: f64 = 1.0 / 600.0;
@@ -53,12 +56,18 @@ pub(super) struct Collector<'f> {
     outer: Vec<Scope>,
     smallest: f64,
     steps: usize,
-    /// For each open marked section, its first glyph and the text that it claims to show.
-    marked: Vec<(usize, Option<String>)>,
+    sections: Sections<'f>,
+    /// How many of the runs are the page's own.
+    printed_runs: usize,
 }
 
 impl<'f> Collector<'f> {
-    pub fn new(bounds: Rect, fonts: &'f mut Fonts, tally: &'f mut Tally) -> Self {
+    pub fn new(
+        bounds: Rect,
+        fonts: &'f mut Fonts,
+        tally: &'f mut Tally,
+        tags: Option<&'f PageTags>,
+    ) -> Self {
         Self {
             page: Page::default(),
             fonts,
@@ -73,18 +82,28 @@ impl<'f> Collector<'f> {
             outer: Vec::new(),
             smallest: (bounds.size().min_side() * SMALLEST_TEXT).min(1.0),
             steps: 0,
-            marked: Vec::new(),
+            sections: Sections::new(tags),
+            printed_runs: usize::MAX,
         }
+    }
+
+    /// What is drawn from now on belongs to annotations.
+    pub fn end_content(&mut self) {
+        self.printed_runs = self.runs.len();
+        self.sections.close_all();
     }
 
     /// The page without the text that no one can see.
     pub fn finish(mut self) -> Page {
         let mut kept = 0;
-        for run in self.runs {
+        for (index, run) in self.runs.into_iter().enumerate() {
             let shows = |&point| self.canvas.shows(point, run.ink, run.depth);
             if !run.lost && run.probes.iter().any(shows) {
                 self.page.glyphs.copy_within(run.glyphs.clone(), kept);
                 kept += run.glyphs.len();
+                if index < self.printed_runs {
+                    self.page.printed_glyphs = kept;
+                }
             } else {
                 let glyphs = self.page.glyphs[run.glyphs].iter();
                 self.tally.hidden += glyphs.filter(|glyph| !glyph.ch.is_whitespace()).count();
@@ -109,19 +128,11 @@ impl<'f> Collector<'f> {
     }
 
     fn add_rule(&mut self, line: Rect) {
-        let (centre, clip) = (line.center(), self.scope.clip);
-        let rule = |at: f64, from: f64, to: f64| Rule {
-            at: at as f32,
-            from: from as f32,
-            to: to as f32,
-        };
-        if line.size().min_side() > RULE_THICKNESS || !line.overlaps(clip) {
-            return;
-        }
-        if line.width() > RULE_THICKNESS {
-            self.page.horizontals.push(rule(centre.y, line.x0, line.x1));
-        } else if line.height() > RULE_THICKNESS {
-            self.page.verticals.push(rule(centre.x, line.y0, line.y1));
+        if line.size().min_side() <= RULE_THICKNESS
+            && line.size().max_side() > RULE_THICKNESS
+            && line.overlaps(self.scope.clip)
+        {
+            self.page.strokes.push(line);
         }
     }
 
@@ -169,6 +180,11 @@ impl<'a> Device<'a> for Collector<'_> {
                 .iter_mut()
                 .for_each(|glyph| glyph.font = None);
         }
+        if let cell @ 1.. = self.sections.cell() {
+            self.page.glyphs[start..]
+                .iter_mut()
+                .for_each(|glyph| glyph.cell = cell);
+        }
         let extent = Rect::from_points(probes[0], probes[2]).inflate(size / 3.0, size / 3.0);
         let clip = self.scope.clip;
         self.runs.push(Run {
@@ -200,7 +216,14 @@ impl<'a> Device<'a> for Collector<'_> {
             }
         }
         if let DrawMode::Fill(_) | DrawMode::FillAndStroke(..) = mode {
-            self.add_rule(area);
+            if area.size().min_side() <= RULE_THICKNESS {
+                self.add_rule(area);
+            } else {
+                shapes::boxes(path, props.transform).for_each(|part| self.add_rule(part));
+            }
+            if area.size().min_side() > RULE_THICKNESS && fills(path, props.transform, area) {
+                self.page.shades.push(area);
+            }
             let opaque = matches!(&props.paint, Paint::Color(c) if c.to_rgba().components()[3] == 1.0)
                 && self.scope.plain
                 && props.soft_mask.is_none();
@@ -217,7 +240,9 @@ impl<'a> Device<'a> for Collector<'_> {
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
         self.tally.images += 1;
         let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
-        self.paint(props.transform.transform_rect_bbox(pixels), Mark::Picture);
+        // A scan may come in strips that are one pixel high.
+        let area = props.transform.transform_rect_bbox(pixels);
+        self.paint(area.inflate(0.0, self.smallest / 2.0), Mark::Picture);
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
@@ -249,44 +274,17 @@ impl<'a> Device<'a> for Collector<'_> {
     }
 
     fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
-        let actual = properties.and_then(|dict| dict.get::<object::String<'_>>(b"ActualText"));
-        let actual = actual.and_then(|text| super::text_string(text.as_bytes()));
-        self.marked.push((self.runs.len(), actual));
+        self.sections
+            .open(properties, self.runs.len(), &mut self.page.cells);
     }
 
-    /// Ligatures and the clusters of Indic scripts say what they stand for in `ActualText`. A long
-    /// one is ignored: it would be a place to hide text.
     fn end_marked_content(&mut self) {
-        let Some((first_run, Some(actual))) = self.marked.pop() else {
-            return;
-        };
-        let Some(start) = self.runs.get(first_run).map(|run| run.glyphs.start) else {
-            return;
-        };
-        let drawn = &self.page.glyphs[start..];
-        let (Some(&first), Some(last)) = (drawn.first(), drawn.last()) else {
-            return;
-        };
-        if drawn.len() > 8
-            || !(1..=8).contains(&actual.chars().count())
-            || (last.y - first.y).abs() > first.size / 2.0
+        if let Some((first_run, actual)) = self.sections.close()
+            && let Some(run) = self.runs.get_mut(first_run)
+            && sections::substitute(&mut self.page, run.glyphs.start, &actual)
         {
-            return;
+            run.glyphs.end = self.page.glyphs.len();
+            self.runs.truncate(first_run + 1);
         }
-        let x = drawn.iter().map(|glyph| glyph.x).fold(first.x, f32::min);
-        let width = drawn.iter().map(|glyph| glyph.end()).fold(x, f32::max) - x;
-        self.page.glyphs.truncate(start);
-        self.page
-            .push_text(super::page::Glyph { x, width, ..first }, &actual);
-        self.runs.truncate(first_run + 1);
-        self.runs[first_run].glyphs.end = self.page.glyphs.len();
     }
-}
-
-/// Whether a path is the whole of its bounding box.
-fn fills(path: &BezPath, transform: Affine, area: Rect) -> bool {
-    let straight = |element: &PathEl| !matches!(element, PathEl::QuadTo(..) | PathEl::CurveTo(..));
-    path.elements().len() <= 6
-        && path.elements().iter().all(straight)
-        && (path.area() * transform.determinant()).abs() > 0.99 * area.area()
 }

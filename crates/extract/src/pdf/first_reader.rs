@@ -6,31 +6,21 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use hayro_interpret::hayro_syntax::{self, Pdf};
-use hayro_interpret::kurbo::Rect;
-use hayro_interpret::{
-    Context, InterpreterCache, InterpreterSettings, TransformExt, interpret_page,
-};
+use hayro_interpret::hayro_syntax::Pdf;
+use hayro_interpret::hayro_syntax::object::Dict;
 
-use super::device::Collector;
-use super::fonts::Fonts;
-use super::layout::{self, Block};
-use super::page::Page;
-use super::typefaces::{Sample, Typeface, Typefaces};
-use super::{Reading, Tally, bookmarks, text_string};
+use super::layout::{self, Drawing};
+use super::page_reader::{Drawn, PageReader};
+use super::reading::{Arranged, Reading, Tally};
+use super::typefaces::Typefaces;
+use super::{bookmarks, objects, overlay, properties, tags};
 use crate::{attempt, threads};
 
 /// Each takes a second or so to give up on.
 const MAX_OVERDRAWN_PAGES: usize = 3;
 /// Drawn pages are large, so only so many wait for a slow one before them.
-const MOST_WAITING: usize = 64;
-const MOST_WAITING_GLYPHS: usize = 1 << 20;
-
-struct Drawn {
-    page: Page,
-    samples: Vec<Sample>,
-    tally: Tally,
-}
+const MAX_WAITING: usize = 64;
+const MAX_WAITING_GLYPHS: usize = 1 << 20;
 
 #[derive(Default)]
 struct Progress {
@@ -40,23 +30,29 @@ struct Progress {
     waiting: BTreeMap<usize, Drawn>,
     typefaces: Typefaces,
     tally: Tally,
-    pages: Vec<Vec<Block>>,
+    links: Vec<String>,
+    pages: Vec<Arranged>,
 }
 
 pub(super) fn read(pdf: &Pdf) -> Reading {
     let (pages, mut progress) = (pdf.pages(), Progress::default());
-    progress.pages.resize_with(pages.len(), Vec::new);
+    progress.pages.resize_with(pages.len(), Arranged::default);
     let progress = Mutex::new(progress);
     let lock = || progress.lock().expect("no update panics");
+    let tags = attempt(|| tags::read(pdf)).unwrap_or_default();
+    let form = attempt(|| objects::catalog(pdf)?.get::<Dict<'_>>(b"AcroForm"));
+    let stale_fields = form.and_then(|form| form.get(b"NeedAppearances")) == Some(true);
     let work = || {
-        let mut artist = Artist::default();
+        let mut reader = PageReader::default();
         let next = || lock().begin();
         while let Some(index) = next() {
-            let drawn = artist.draw(pdf, &pages[index]);
+            let page = &pages[index];
+            let tags = page.raw().obj_id().and_then(|id| tags.get(&id));
+            let drawn = reader.draw(pdf, page, tags, stale_fields);
             let passed = lock().pass(index, drawn);
-            for (index, page, typefaces) in passed {
-                let blocks = layout::arrange(page, &typefaces);
-                lock().pages[index] = blocks;
+            for (index, drawing) in passed {
+                let arranged = layout::arrange(drawing);
+                lock().pages[index] = arranged;
             }
         }
     };
@@ -65,13 +61,15 @@ pub(super) fn read(pdf: &Pdf) -> Reading {
     let Progress {
         passed,
         mut tally,
+        links,
         pages,
         ..
     } = progress.into_inner().expect("no update panics");
     tally.unread_pages += pages.len() - passed;
     Reading {
         pages,
-        title: pdf.metadata().title.as_deref().and_then(text_string),
+        links,
+        properties: attempt(|| properties::read(pdf)).unwrap_or_default(),
         bookmarks: attempt(|| bookmarks::read(pdf)).unwrap_or_default(),
         tally,
     }
@@ -89,59 +87,31 @@ impl Progress {
             .waiting
             .values()
             .map(|drawn| drawn.page.glyphs.capacity());
-        let has_room = glyphs.len() < MOST_WAITING && glyphs.sum::<usize>() < MOST_WAITING_GLYPHS;
+        let has_room = glyphs.len() < MAX_WAITING && glyphs.sum::<usize>() < MAX_WAITING_GLYPHS;
         (index < self.pages.len() && has_room && !self.has_given_up()).then(|| {
             self.begun += 1;
             index
         })
     }
 
-    /// Returns the pages that can now be laid out, with their indexes and fonts.
-    fn pass(&mut self, index: usize, drawn: Drawn) -> Vec<(usize, Page, Vec<Typeface>)> {
+    /// Returns the pages that can now be laid out, with their indexes.
+    fn pass(&mut self, index: usize, drawn: Drawn) -> Vec<(usize, Drawing)> {
         self.waiting.insert(index, drawn);
         let mut passed = Vec::new();
         while !self.has_given_up()
             && let Some(drawn) = self.waiting.remove(&self.passed)
         {
             self.tally.add(&drawn.tally);
-            passed.push((self.passed, drawn.page, self.typefaces.learn(drawn.samples)));
+            let drawing = Drawing {
+                page: drawn.page,
+                fonts: self.typefaces.learn(drawn.samples),
+                link_numbers: overlay::number_links(&drawn.annotations, &mut self.links),
+                annotations: drawn.annotations,
+            };
+            passed.push((self.passed, drawing));
             self.passed += 1;
         }
         passed
-    }
-}
-
-/// What one thread keeps from page to page.
-#[derive(Default)]
-struct Artist<'a> {
-    cache: InterpreterCache<'a>,
-    settings: InterpreterSettings,
-    fonts: Fonts,
-}
-
-impl<'a> Artist<'a> {
-    fn draw(&mut self, pdf: &'a Pdf, source: &hayro_syntax::page::Page<'a>) -> Drawn {
-        let mut tally = Tally::default();
-        let page = attempt(|| {
-            let (width, height) = source.render_dimensions();
-            let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
-            let to_page = source.initial_transform(true).to_kurbo();
-            let settings = self.settings.clone();
-            let mut context = Context::new(to_page, bounds, &self.cache, pdf.xref(), settings);
-            let mut collector = Collector::new(bounds, &mut self.fonts, &mut tally);
-            interpret_page(source, &mut context, &mut collector);
-            Some(collector.finish())
-        });
-        let lost_content = source.raw().contains_key(b"Contents") && source.page_stream().is_none();
-        tally.unread_pages = usize::from(page.is_none() || lost_content);
-        let page = page.unwrap_or_default();
-        tally.scanned_pages = usize::from(page.glyphs.is_empty() && tally.images > 0);
-        tally.count_glyphs(&page);
-        Drawn {
-            page,
-            samples: self.fonts.end_page(),
-            tally,
-        }
     }
 }
 
@@ -151,18 +121,17 @@ mod tests {
 
     fn of(count: usize) -> Progress {
         let mut progress = Progress::default();
-        progress.pages.resize_with(count, Vec::new);
+        progress.pages.resize_with(count, Arranged::default);
         progress
     }
 
     fn pass(progress: &mut Progress, index: usize, overdrawn: bool) -> Vec<usize> {
         let drawn = Drawn {
-            page: Page::default(),
-            samples: Vec::new(),
             tally: Tally {
                 overdrawn_pages: overdrawn.into(),
                 ..Tally::default()
             },
+            ..Drawn::default()
         };
         let passed = progress.pass(index, drawn).into_iter();
         passed.map(|(index, ..)| index).collect()
@@ -177,9 +146,9 @@ mod tests {
         }
         assert_eq!(
             pass(&mut progress, slow, false),
-            Vec::from_iter(0..=MOST_WAITING)
+            Vec::from_iter(0..=MAX_WAITING)
         );
-        assert_eq!(progress.begin(), Some(MOST_WAITING + 1));
+        assert_eq!(progress.begin(), Some(MAX_WAITING + 1));
     }
 
     #[test]

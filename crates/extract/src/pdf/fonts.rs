@@ -4,8 +4,10 @@ use hayro_interpret::font::OutlineGlyph;
 use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::kurbo::Shape;
 use rustc_hash::FxHashMap;
+use skrifa::{FontRef, MetadataProvider};
 
 use super::typefaces::{Sample, Seen, Sighting};
+use super::{signs, unnamed};
 
 /// For a glyph that states none: half an em.
 pub(super) const USUAL_ADVANCE: f32 = 500.0;
@@ -26,6 +28,8 @@ pub(super) struct Font {
     sightings: Vec<Sighting>,
     /// A substitute whose glyphs are each stretched to the missing font's widths.
     pub stretched: bool,
+    /// How many more Chinese, Japanese or Korean characters it has set than Latin letters.
+    pub ideographs: i32,
     /// By character code and glyph. Looking them up afresh is slow.
     known: FxHashMap<(u32, u32), Letter>,
 }
@@ -68,7 +72,7 @@ impl Fonts {
         self.indexes.clear();
         let rest = |(key, mut font): (u128, Font)| {
             let sightings = std::mem::take(&mut font.sightings);
-            font.stretched = false;
+            (font.stretched, font.ideographs) = (false, 0);
             font.known.clear();
             self.resting.insert(key, font);
             Sample {
@@ -94,7 +98,13 @@ impl Font {
         let text = glyph
             .as_unicode()
             .or_else(|| self.character(glyph).map(BfString::Char));
-        let letter = Letter::new(text, glyph.advance_width().unwrap_or(USUAL_ADVANCE));
+        let text = signs::of(glyph, text.as_ref()).map(BfString::Char).or(text);
+        let text = text.unwrap_or_else(|| BfString::Char(unnamed(glyph)));
+        let letter = Letter::new(Some(text), glyph.advance_width().unwrap_or(USUAL_ADVANCE));
+        self.ideographs += match letter.ch {
+            Some('\u{2e80}'..) => 1,
+            ch => -i32::from(ch.is_some_and(|ch| ch.is_ascii_alphabetic())),
+        };
         if let Some(ch) = letter.ch.filter(|&ch| self.seen.insert(ch)) {
             self.sightings.push(Sighting {
                 ch,
@@ -119,6 +129,18 @@ impl Font {
     }
 }
 
+fn unnamed(glyph: &OutlineGlyph) -> char {
+    let is_blank = match glyph.glyph_id().to_u32() {
+        0 => matches!(glyph.char_code(), 9 | 10 | 13 | 32),
+        _ => glyph.outline().is_empty(),
+    };
+    if is_blank {
+        ' '
+    } else {
+        unnamed::placeholder(glyph.char_code())
+    }
+}
+
 /// A stroke's area is about its thickness times half its perimeter.
 fn thickness(glyph: &OutlineGlyph) -> Option<f32> {
     let outline = glyph.outline();
@@ -127,17 +149,16 @@ fn thickness(glyph: &OutlineGlyph) -> Option<f32> {
 }
 
 fn characters(font: &[u8]) -> Option<FxHashMap<u32, char>> {
-    let face = ttf_parser::Face::parse(font, 0).ok()?;
-    let map = face
-        .tables()
-        .cmap?
-        .subtables
-        .into_iter()
-        .find(|map| map.is_unicode())?;
+    let map = FontRef::from_index(font, 0).ok()?.charmap();
+    if !map.has_map() {
+        return None;
+    }
+    // A symbol font answers for each of its codes twice, and the private one says what it is.
+    let first = if map.is_symbol() { '\u{f020}' } else { ' ' };
     // Probing takes bounded time, whatever ranges the font claims.
-    let characters = (' '..='\u{ffff}')
+    let characters = (first..='\u{ffff}')
         .rev()
-        .filter_map(|ch| Some((u32::from(map.glyph_index(ch.into())?.0), ch)))
+        .filter_map(|ch| Some((map.map(ch)?.to_u32(), ch)))
         .filter(|&(glyph, _)| glyph != 0);
     Some(characters.collect())
 }

@@ -1,9 +1,9 @@
 //! Puts values back beside their labels. Forms and reports often draw all the labels first, or a
 //! table one column at a time.
 
+use super::blocks::{Block, Line};
 use super::columns;
-use super::layout::{Block, Line};
-use super::spans::Span;
+use super::script::is_figure;
 
 /// Pairing compares every two lines.
 const MAX_LINES: usize = 600;
@@ -17,7 +17,7 @@ pub(super) fn pair_values(blocks: Vec<Block>) -> Vec<Line> {
         let figures = block
             .lines()
             .iter()
-            .filter(|line| line.spans.iter().all(is_figure))
+            .filter(|line| line.spans.iter().all(|span| is_figure(&span.text)))
             .count();
         let in_figures = figures * 2 >= block.lines().len();
         lines.extend(block.into_lines().into_iter().map(|line| Entry {
@@ -70,11 +70,4 @@ fn label_of(value: &Entry, lines: &[Entry]) -> Option<usize> {
         || value.in_figures
         || (!label.in_prose && (value.alone || label.alone) && !value.in_prose);
     paired.then_some(index)
-}
-
-/// Whether it is an amount, a date or a code rather than words.
-pub(super) fn is_figure(span: &Span) -> bool {
-    let digits = span.text.bytes().filter(u8::is_ascii_digit).count();
-    let letters = span.text.matches(char::is_alphabetic);
-    span.text == ":" || digits > letters.take(digits).count()
 }

@@ -1,7 +1,7 @@
 //! Writes stacked fractions on one line. Without its bar, a half would read as "1 2".
 
 use super::page::Rule;
-use super::spans::Span;
+use super::span::Span;
 
 /// Replaces the spans above and below each fraction bar with one span.
 pub(super) fn flatten(spans: &mut Vec<Span>, horizontals: &[Rule]) {
@@ -28,6 +28,7 @@ pub(super) fn flatten(spans: &mut Vec<Span>, horizontals: &[Rule]) {
                 x0: bar.from,
                 x1: bar.to,
                 y: bar.at + 0.25 * numerator.size,
+                gaps: Vec::new(),
                 ..*numerator
             };
             spans.remove(below);

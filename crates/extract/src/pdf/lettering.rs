@@ -20,14 +20,18 @@ pub(super) fn add_run(
 ) -> (f64, [Point; 3]) {
     let glyphs = run.glyphs();
     let (right, up) = axes(to_page * glyphs[0].transform());
-    let vertical = run.writing_mode() == WritingMode::Vertical;
-    let direction = Direction::of(if vertical { -up } else { right });
     let (mut size, mut scale) = (up.length() * EM, right.length());
     let index = match &*glyphs[0] {
         Glyph::Outline(outline) => Some(fonts.index_of(outline)),
         Glyph::Type3(_) => None,
     };
     let mut font = index.map(|index| fonts.get_mut(index));
+    // Some producers place Latin letters one by one, across the page, in a font for vertical text.
+    let vertical = run.writing_mode() == WritingMode::Vertical && {
+        read(&glyphs[0], font.as_deref_mut());
+        glyphs.len() > 1 || font.as_ref().is_none_or(|font| font.ideographs >= 0)
+    };
+    let direction = Direction::of(if vertical { -up } else { right });
     if let Some(font) = &mut font {
         let stretch = |glyph: &PositionedGlyph<'_>| axes(glyph.transform()).0.length_squared();
         let first = stretch(&glyphs[0]);
@@ -48,10 +52,14 @@ pub(super) fn add_run(
     page.glyphs.reserve(glyphs.len());
     for glyph in glyphs {
         let Letter { ch, advance } = read(glyph, font.as_deref_mut());
-        let width = if vertical {
-            size
-        } else {
-            f64::from(advance) * scale
+        let width = match (&**glyph, run.writing_mode()) {
+            _ if vertical => size,
+            // Such a font states no widths.
+            (Glyph::Outline(letter), WritingMode::Vertical) => {
+                let ink = letter.outline().control_box();
+                (ink.x1 + ink.x0.abs()) * scale
+            }
+            _ => f64::from(advance) * scale,
         };
         let origin = to_page * glyph.transform().translation().to_point();
         let mut place = direction.place(origin, width, size, index);

@@ -2,11 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::{Block, Body};
+use super::blocks::{Block, Body};
+use super::marks;
 
 /// A page with fewer lines has no body to tell its margins from.
 const MIN_LINES: usize = 6;
 const MIN_REPEATS: usize = 3;
+/// Repeated words that are more than one in this many of a page's are part of its content, as on a
+/// form, a ticket or a page of large print.
+const MAX_SHARE: usize = 10;
 
 /// A short block at the top or the bottom of a page.
 struct Candidate {
@@ -43,12 +47,17 @@ pub(super) fn strip(pages: &mut [Vec<Block>], body_size: f32) {
     let needed = MIN_REPEATS.min(pages.len()).max(2);
     let mut seen = FxHashSet::default();
     for (page, candidates) in pages.iter_mut().zip(&candidates) {
-        for head in candidates
+        let heads = candidates.iter().rev();
+        let heads = heads.filter(|head| counts[&head.pattern] >= needed);
+        let spans = page
             .iter()
-            .rev()
-            .filter(|head| counts[&head.pattern] >= needed)
-        {
-            if head.wording.is_empty() || !seen.insert(&head.wording) {
+            .flat_map(Block::all_lines)
+            .flat_map(|line| &line.spans);
+        let length: usize = spans.map(|span| span.text.len()).sum();
+        let repeated: usize = heads.clone().map(|head| head.wording.len()).sum();
+        let is_marginal = repeated * MAX_SHARE <= length;
+        for head in heads {
+            if head.wording.is_empty() || (!seen.insert(&head.wording) && is_marginal) {
                 page.remove(head.block);
             } else if let Body::Lines(lines) = &mut page[head.block].body {
                 // Bold or not, it is no heading.
@@ -64,7 +73,7 @@ pub(super) fn strip(pages: &mut [Vec<Block>], body_size: f32) {
 fn candidates(page: &[Block], number: usize, body_size: f32) -> Vec<Candidate> {
     let lines = |block: &Block| match &block.body {
         Body::Lines(lines) => lines.len(),
-        Body::Table(rows) => rows.len(),
+        Body::Table(table) => table.len(),
     };
     if page.iter().map(lines).sum::<usize>() < MIN_LINES {
         return Vec::new();
@@ -97,12 +106,13 @@ fn candidates(page: &[Block], number: usize, body_size: f32) -> Vec<Candidate> {
 fn candidate(index: usize, block: &Block, page: usize) -> Candidate {
     let (mut wording, mut printed) = (String::new(), None);
     for span in block.lines().iter().flat_map(|line| &line.spans) {
-        match page_number(&span.text) {
+        let text = marks::plain(&span.text);
+        match page_number(&text) {
             Some((rest, number)) if printed.is_none() => {
                 wording.push_str(rest);
                 printed = Some(number);
             }
-            _ => wording.push_str(&span.text),
+            _ => wording.push_str(&text),
         }
     }
     // A bare number may follow the text, wherever that ends.

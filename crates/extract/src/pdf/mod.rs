@@ -1,86 +1,69 @@
 //! PDF to Markdown: glyphs, then spans, lines and blocks, then paragraphs.
 
-mod aligned;
+mod accents;
+mod annotations;
+mod baselines;
+mod blocks;
 mod bookmarks;
 mod canvas;
 mod code;
 mod columns;
 mod device;
+mod fields;
 mod first_reader;
 mod fonts;
 mod forms;
 mod fractions;
-mod grid;
+mod inflation;
+mod inline;
 mod layout;
 mod lettering;
+mod levels;
+mod line_numbers;
 mod margins;
+mod marks;
+mod median;
+mod objects;
+mod overlay;
 mod page;
+mod page_reader;
 mod paragraphs;
+mod pieces;
+mod properties;
+mod reading;
+mod remarks;
+mod rules;
 mod script;
 mod second_reader;
+mod sections;
+mod shapes;
+mod signs;
+mod span;
 mod spans;
+mod strikes;
+mod tables;
+mod tags;
 mod typefaces;
+mod unnamed;
+mod widgets;
+mod words;
 mod wrap;
 mod write;
 
 use hayro_interpret::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 
 use crate::{ExtractError, Extracted, Mode, attempt};
-use bookmarks::Bookmark;
-
-/// What one reader made of a file.
-#[derive(Default)]
-struct Reading {
-    pages: Vec<Vec<layout::Block>>,
-    title: Option<String>,
-    bookmarks: Vec<Bookmark>,
-    tally: Tally,
-}
-
-#[derive(Default)]
-struct Tally {
-    readable: usize,
-    /// Glyphs whose font doesn't say which character they are.
-    unmapped: usize,
-    hidden: usize,
-    images: usize,
-    /// Pages with pictures and no text.
-    scanned_pages: usize,
-    unread_pages: usize,
-    /// Of those, the ones that drew more than the limit.
-    overdrawn_pages: usize,
-}
-
-impl Tally {
-    fn count_glyphs(&mut self, page: &page::Page) {
-        for glyph in page.glyphs.iter().filter(|glyph| !glyph.ch.is_whitespace()) {
-            if matches!(glyph.ch, ..' ' | '\u{e000}'..='\u{f8ff}' | char::REPLACEMENT_CHARACTER) {
-                self.unmapped += 1;
-            } else {
-                self.readable += 1;
-            }
-        }
-    }
-
-    fn add(&mut self, page: &Self) {
-        self.readable += page.readable;
-        self.unmapped += page.unmapped;
-        self.hidden += page.hidden;
-        self.images += page.images;
-        self.scanned_pages += page.scanned_pages;
-        self.unread_pages += page.unread_pages;
-        self.overdrawn_pages += page.overdrawn_pages;
-    }
-}
-
-impl Reading {
-    fn is_usable(&self) -> bool {
-        self.tally.readable > self.tally.unmapped
-    }
-}
+use reading::Tally;
 
 pub(crate) fn convert(bytes: &[u8], mode: Mode) -> Result<Extracted, ExtractError> {
     let size = bytes.len();
+    if inflation::is_excessive(bytes) {
+        return Err(ExtractError::Failed(format!(
+            "This PDF ({size} bytes) is past a limit: streams that are compressed more than once \
+             may expand to more than {} MiB.",
+            inflation::MAX_NESTED_BYTES >> 20
+        )));
+    }
     let first = match attempt(|| Some(Pdf::new(bytes.to_vec()).map(|pdf| first_reader::read(&pdf))))
     {
         Some(Ok(reading)) if reading.is_usable() => return Ok(write::markdown(reading, mode)),
@@ -128,22 +111,4 @@ pub(crate) fn convert(bytes: &[u8], mode: Mode) -> Result<Extracted, ExtractErro
     Err(ExtractError::NoText(format!(
         "This PDF ({pages}, {size} bytes) has no text to read: {cause}."
     )))
-}
-
-/// Decodes a title or the like, which is in UTF-16, UTF-8 or PDF's own encoding.
-fn text_string(bytes: &[u8]) -> Option<String> {
-    pdf_extract::decode_text_string(&pdf_extract::Object::string_literal(bytes)).ok()
-}
-
-/// The median of values that each count as often as their weight.
-fn median(values: impl Iterator<Item = (f32, usize)>) -> f32 {
-    let mut values: Vec<_> = values.collect();
-    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let mut rest = values.iter().map(|value| value.1).sum::<usize>() / 2;
-    let middle = values.iter().find(|value| {
-        let reached = value.1 > rest;
-        rest = rest.saturating_sub(value.1);
-        reached
-    });
-    middle.map_or(0.0, |value| value.0)
 }

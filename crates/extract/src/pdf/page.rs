@@ -1,6 +1,9 @@
 //! What a reader finds on a page, before any layout: characters and ruled lines.
 
-use hayro_interpret::kurbo::{Point, Vec2};
+use hayro_interpret::kurbo::{Point, Rect, Vec2};
+
+use super::marks::Style;
+use super::tags::CellTag;
 
 /// One character. The page is turned so that text runs along `x` and lines follow along `y`.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +18,9 @@ pub(super) struct Glyph {
     pub font: Option<u32>,
     /// Quarter turns clockwise, or [`SLANTED`].
     pub turn: u8,
+    pub style: Style,
+    /// Counts the page's tagged cells from 1. It is 0 outside them.
+    pub cell: u16,
 }
 
 pub(super) const SLANTED: u8 = 4;
@@ -23,6 +29,21 @@ impl Glyph {
     pub fn end(&self) -> f32 {
         self.x + self.width
     }
+
+    /// The height of the middle of a small letter.
+    pub fn middle(&self) -> f32 {
+        self.y - 0.32 * self.size
+    }
+
+    /// Whether its font fails to say which character it is.
+    pub fn is_unmapped(&self) -> bool {
+        matches!(self.ch, ..' ' | '\u{e000}'..='\u{f8ff}' | '\u{fffd}' | '\u{f0000}'..)
+    }
+}
+
+/// A glyph's measures are finite, so this can be quicker than `f32::max`.
+pub(super) fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
 /// A horizontal or vertical line.
@@ -38,8 +59,13 @@ pub(super) struct Rule {
 pub(super) struct Page {
     /// In the order of drawing.
     pub glyphs: Vec<Glyph>,
-    pub horizontals: Vec<Rule>,
-    pub verticals: Vec<Rule>,
+    /// How many of the glyphs are the page's own. Form fields drew the rest.
+    pub printed_glyphs: usize,
+    /// The boxes of thin strokes.
+    pub strokes: Vec<Rect>,
+    /// Filled rectangles, such as the stripes of a table.
+    pub shades: Vec<Rect>,
+    pub cells: Vec<CellTag>,
 }
 
 /// The direction of a run of text, on a page whose `y` grows downward.
@@ -73,6 +99,8 @@ impl Direction {
             size: size as f32,
             font,
             turn: self.turn,
+            style: Style::default(),
+            cell: 0,
         }
     }
 }

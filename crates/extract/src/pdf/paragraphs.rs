@@ -1,9 +1,11 @@
 //! Reads blocks of lines as headings, paragraphs, lists, code and tables.
 
-use super::layout::{Block, Body, Line, Table};
-use super::spans::{Span, is_bullet};
+use super::blocks::{Block, Body, Cell, Line, Table};
+use super::median::median;
+use super::script::{self, is_bullet};
+use super::span::Span;
 use super::wrap::{self, Vocabulary, without_leaders};
-use super::{aligned, code, median, script};
+use super::{code, marks};
 
 const MAX_HEADING_CHARS: usize = 160;
 
@@ -39,7 +41,8 @@ pub(super) struct Style {
 impl Style {
     pub fn of(pages: &[Vec<Block>]) -> Self {
         let blocks = || pages.iter().flatten().map(Block::lines);
-        let spans = || blocks().flatten().flat_map(|line| &line.spans);
+        let lines = || pages.iter().flatten().flat_map(Block::all_lines);
+        let spans = || lines().flat_map(|line| &line.spans);
         let length = |monospaced| {
             spans()
                 .filter(|s| s.monospaced == monospaced)
@@ -74,7 +77,7 @@ impl Style {
         for block in page {
             match &block.body {
                 Body::Table(table) => parts.push(self.table(table)),
-                Body::Lines(lines) => self.read_block(lines, &mut parts),
+                Body::Lines(lines) => self.read_text(lines, &mut parts),
             }
         }
         parts
@@ -87,32 +90,19 @@ impl Style {
             && wrap::ends_hyphenated(text)
             && let Some((word, _)) = rest.split_once(' ')
             && word.starts_with(char::is_lowercase)
+            && !marks::has_marks(word)
         {
             self.vocabulary.join(text, word);
             rest.drain(..=word.len());
         }
     }
 
-    fn read_block(&self, lines: &[Line], parts: &mut Vec<Part>) {
-        let (mut start, mut index) = (0, 0);
-        while index < lines.len() {
-            let (table, length) = aligned::leading_table(&lines[index..]);
-            if let Some(table) = table {
-                self.read_text(&lines[start..index], parts);
-                parts.push(self.table(&table));
-                start = index + length;
-            }
-            index += length;
-        }
-        self.read_text(&lines[start..], parts);
-    }
-
     fn table(&self, table: &Table) -> Part {
-        let cell = |lines: &Vec<String>| {
+        let cell = |lines: &Cell| {
             let mut text = String::new();
             lines.iter().for_each(|line| {
                 self.vocabulary
-                    .join(&mut text, &without_leaders(line.clone()))
+                    .join(&mut text, &without_leaders(line.text()))
             });
             text
         };
@@ -268,14 +258,15 @@ fn is_formula(text: &str) -> bool {
 }
 
 fn ends_sentence(text: &str) -> bool {
-    text.trim_end_matches(['"', '”', '’', ')'])
+    marks::trim(text)
+        .trim_end_matches(['"', '”', '’', ')'])
         .ends_with(['.', '!', '?', ':', '。', '！', '？'])
 }
 
 fn runs_on(text: &str, next: &str) -> bool {
     text.len() > 20
         && !ends_sentence(text)
-        && next.starts_with(char::is_lowercase)
+        && marks::trim(next).starts_with(char::is_lowercase)
         && !is_numbered(next, ".")
 }
 

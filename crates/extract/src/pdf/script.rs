@@ -3,6 +3,8 @@
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_normalization::UnicodeNormalization;
 
+use super::marks::{self, Style};
+
 pub(super) fn is_rtl(ch: char) -> bool {
     matches!(ch, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
 }
@@ -18,24 +20,8 @@ pub(super) fn is_unspaced(ch: char) -> bool {
         | '\u{ff00}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
 }
 
-/// The combining form of an accent that TeX draws as a glyph of its own.
-pub(super) fn combining_accent(ch: char) -> Option<char> {
-    Some(match ch {
-        '`' => '\u{300}',
-        '´' => '\u{301}',
-        'ˆ' => '\u{302}',
-        '˜' => '\u{303}',
-        '¯' => '\u{304}',
-        '˘' => '\u{306}',
-        '˙' => '\u{307}',
-        '¨' => '\u{308}',
-        '˚' => '\u{30a}',
-        '˝' => '\u{30b}',
-        'ˇ' => '\u{30c}',
-        '¸' => '\u{327}',
-        '˛' => '\u{328}',
-        _ => return None,
-    })
+pub(super) fn is_bullet(ch: char) -> bool {
+    !ch.is_ascii() && "•◦▪▫●○■‣∙⁃◆❖➢➤►▶⮚⧫⬥⬧".contains(ch)
 }
 
 /// Turns characters as drawn, from left to right, into the text that a person would type.
@@ -43,10 +29,10 @@ pub(super) fn as_typed(drawn: String) -> String {
     if drawn.is_ascii() {
         return drawn;
     }
-    let ordered = if drawn.contains(is_rtl) {
-        logical_order(&drawn)
-    } else {
-        drawn
+    let ordered = match (drawn.contains(is_rtl), marks::has_marks(&drawn)) {
+        (true, true) => styled_logical_order(&drawn),
+        (true, false) => logical_order(&drawn),
+        (false, _) => drawn,
     };
     let mut typed = String::with_capacity(ordered.len());
     for ch in ordered.chars() {
@@ -55,9 +41,6 @@ pub(super) fn as_typed(drawn: String) -> String {
             '\u{2f00}'..='\u{2fdf}' | '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => {
                 typed.extend(ch.nfkc());
             }
-            // Symbol fonts put their bullets and arrows here.
-            '\u{f020}'..='\u{f0ff}' if typed.is_empty() => typed.push('•'),
-            '\u{e000}'..='\u{f8ff}' => {}
             _ => typed.push(ch),
         }
     }
@@ -65,6 +48,22 @@ pub(super) fn as_typed(drawn: String) -> String {
         return typed.nfc().collect();
     }
     typed
+}
+
+/// Marks have no direction, so the stretches between them are ordered one by one.
+fn styled_logical_order(drawn: &str) -> String {
+    let mut stretches: Vec<_> = marks::stretches(drawn).collect();
+    if mostly_rtl(drawn) {
+        stretches.reverse();
+    }
+    let marked =
+        |(style, words): (Style, &str)| format!("{}{}", style.mark(), logical_order(words));
+    let ordered: String = stretches.into_iter().map(marked).collect();
+    format!(
+        "{}{}",
+        ordered.trim_start_matches(marks::PLAIN),
+        marks::PLAIN
+    )
 }
 
 /// The bidirectional algorithm undoes itself when it is run on its own output.
@@ -91,4 +90,11 @@ fn logical_order(drawn: &str) -> String {
         _ => ch,
     };
     text.chars().map(mirror).collect()
+}
+
+/// Whether it is an amount, a date or a code rather than words.
+pub(super) fn is_figure(text: &str) -> bool {
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    let letters = text.matches(char::is_alphabetic);
+    text == ":" || digits > letters.take(digits).count()
 }

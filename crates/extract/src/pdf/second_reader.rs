@@ -3,8 +3,9 @@
 use hayro_interpret::kurbo::{Point, Rect, Vec2};
 use pdf_extract::{Document, MediaBox, OutputDev, OutputError, Transform};
 
+use super::layout::{self, Drawing};
 use super::page::{Direction, Page};
-use super::{Reading, layout};
+use super::reading::Reading;
 
 pub(super) fn read(bytes: &[u8]) -> Option<Reading> {
     let document = Document::load_mem(bytes).ok()?;
@@ -37,7 +38,11 @@ impl OutputDev for Collector {
     fn end_page(&mut self) -> Outcome {
         let page = std::mem::take(&mut self.page);
         self.reading.tally.count_glyphs(&page);
-        self.reading.pages.push(layout::arrange(page, &[]));
+        let drawing = Drawing {
+            page,
+            ..Drawing::default()
+        };
+        self.reading.pages.push(layout::arrange(drawing));
         Ok(())
     }
 

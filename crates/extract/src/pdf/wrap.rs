@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::marks;
 use super::script::is_unspaced;
 
 const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
@@ -14,31 +15,36 @@ const COMPOUND_HEADS: [&str; 8] = [
 /// The words that a document spells out whole, as hashes.
 pub(super) struct Vocabulary {
     words: FxHashSet<u64>,
-    /// False for a long text whose lines so seldom end in a hyphen that it splits no words.
+    /// False for a text whose lines end in a hyphen only in compounds.
     hyphenates: bool,
 }
 
 impl Vocabulary {
     pub fn of<'t>(lines: impl Iterator<Item = &'t str>) -> Self {
         let mut words = FxHashSet::default();
-        let (mut continues, mut full, mut hyphenated) = (false, 0, 0);
+        let (mut head, mut full, mut splits) = (None, 0, Vec::new());
         for line in lines {
-            let whole = line.split(' ').skip(usize::from(continues));
-            for word in whole.filter(|word| word.len() > 2 && !word.ends_with(HYPHENS)) {
-                words.insert(hash(&[word.trim_matches(|c: char| !c.is_alphabetic())]));
+            let mut whole = line.split(' ');
+            if let Some(head) = head {
+                let tail = whole.next().unwrap_or_default();
+                splits.push(hash(&[head, letters(tail)]));
             }
-            continues = line.ends_with(HYPHENS);
-            full += usize::from(line.len() > 30);
-            hyphenated += usize::from(continues);
+            for word in whole.filter(|word| word.len() > 2 && !word.ends_with(HYPHENS)) {
+                words.insert(hash(&[letters(word)]));
+            }
+            head = ends_hyphenated(line).then(|| letters(line.rsplit(' ').next().unwrap_or(line)));
+            full += usize::from(line.len() > 15);
         }
+        let proven = splits.iter().filter(|word| words.contains(word)).count();
         Self {
             words,
-            hyphenates: full < 100 || hyphenated * 80 > full,
+            hyphenates: proven * 8 > splits.len() || (splits.len() > 1 && splits.len() * 12 > full),
         }
     }
 
     /// Appends `line` to the `text` that it continues.
     pub fn join(&self, text: &mut String, line: &str) {
+        let line = marks::bridge(text, line);
         let mut ending = text.chars().rev();
         match (ending.next(), ending.next(), line.chars().next()) {
             (None, ..) => {}
@@ -60,6 +66,8 @@ impl Vocabulary {
                 }
             }
             (Some(last), _, Some(first)) if is_unspaced(last) && is_unspaced(first) => {}
+            (Some('/' | '.' | ':' | '_' | '=' | '?'), _, Some(first))
+                if !first.is_uppercase() && ends_in_address(text, line) => {}
             _ => text.push(' '),
         }
         text.push_str(line);
@@ -81,9 +89,24 @@ impl Vocabulary {
     }
 }
 
+fn letters(word: &str) -> &str {
+    word.trim_matches(|c: char| !c.is_alphabetic())
+}
+
+/// Whether `text` ends in a URL that `line` goes on with.
+fn ends_in_address(text: &str, line: &str) -> bool {
+    const MAX_LOOK_BACK: usize = 256;
+    let recent = &text[text.floor_char_boundary(text.len().saturating_sub(MAX_LOOK_BACK))..];
+    let last = recent.rsplit(' ').next().unwrap_or_default();
+    let first = line.split(' ').next().unwrap_or_default();
+    (last.contains("://") && first.trim_end_matches('.').contains(['/', '.', '_', '=']))
+        || (last.ends_with(':') && first.starts_with("//"))
+}
+
 /// Whether a line ends in the middle of a word.
 pub(super) fn ends_hyphenated(line: &str) -> bool {
-    line.strip_suffix(HYPHENS)
+    marks::trim(line)
+        .strip_suffix(HYPHENS)
         .is_some_and(|stem| stem.ends_with(char::is_alphabetic))
 }
 

@@ -2,25 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::paragraphs::{Part, Style};
-use super::{Reading, Tally, margins};
+use super::reading::Reading;
+use super::{inline, margins, marks, remarks, tables};
 use crate::document::Document;
-use crate::{Extracted, Mode, Note, counted, markdown};
+use crate::{Extracted, Mode, markdown};
 
 const DEEPEST_HEADING: usize = 4;
 
-pub(super) fn markdown(mut reading: Reading, mode: Mode) -> Extracted {
-    let style = Style::of(&reading.pages);
+pub(super) fn markdown(reading: Reading, mode: Mode) -> Extracted {
+    let had_line_numbers = reading.pages.iter().any(|page| page.had_line_numbers);
+    let pages = reading.pages.into_iter();
+    let (mut pages, remarks): (Vec<_>, Vec<_>) =
+        pages.map(|page| (page.blocks, page.remarks)).unzip();
+    let style = Style::of(&pages);
     if mode == Mode::Main {
-        margins::strip(&mut reading.pages, style.size);
+        margins::strip(&mut pages, style.size);
     }
-    let mut pages: Vec<Vec<Part>> = reading
-        .pages
-        .into_iter()
-        .map(|page| style.parts(&page))
-        .collect();
+    tables::carry_over(&mut pages);
+    let mut pages: Vec<Vec<Part>> = pages.into_iter().map(|page| style.parts(&page)).collect();
     for next in 1..pages.len() {
         let (before, after) = pages.split_at_mut(next);
         style.mend(&mut before[next - 1], &mut after[0]);
@@ -34,7 +36,8 @@ pub(super) fn markdown(mut reading: Reading, mode: Mode) -> Extracted {
     let mut bookmarks = reading.bookmarks;
     bookmarks.sort_by_key(|bookmark| bookmark.page);
     let mut unplaced = &bookmarks[..];
-    let mut document = Document::default();
+    let (mut document, links) = (Document::default(), &reading.links[..]);
+    let mut listed = FxHashSet::default();
     for (index, parts) in pages.iter().enumerate() {
         let number = index + 1;
         let start = match pages.len() {
@@ -66,14 +69,20 @@ pub(super) fn markdown(mut reading: Reading, mode: Mode) -> Extracted {
             };
             match bookmark {
                 Some((at, text)) => {
-                    offsets[at] = Some(document.heading(here[at].level.min(6), text))
+                    offsets[at] = Some(heading(
+                        &mut document,
+                        here[at].level.min(6).into(),
+                        text,
+                        links,
+                    ))
                 }
-                None => write_part(&mut document, part, &ranks, &mut list),
+                None => write_part(&mut document, part, &ranks, links, &mut list),
             }
             if !matches!(part, Part::Item { .. }) {
                 list.clear();
             }
         }
+        remarks::write(&mut document, &remarks[index], &mut listed);
         // A bookmark without a heading of the same words points to the place before it.
         let mut offset = start;
         for (bookmark, found) in here.iter().zip(offsets) {
@@ -81,34 +90,49 @@ pub(super) fn markdown(mut reading: Reading, mode: Mode) -> Extracted {
             document.mark(bookmark.level, &bookmark.title, offset);
         }
     }
-    add_notes(&mut document, &reading.tally);
-    document.finish(reading.title.as_deref())
+    remarks::add_notes(&mut document, &reading.tally, had_line_numbers);
+    document.finish_with(reading.properties)
 }
 
 /// `list` holds the indents of the open lists.
-fn write_part(document: &mut Document, part: &Part, ranks: &BTreeSet<u32>, list: &mut Vec<f32>) {
+fn write_part(
+    document: &mut Document,
+    part: &Part,
+    ranks: &BTreeSet<u32>,
+    links: &[String],
+    list: &mut Vec<f32>,
+) {
     let (separator, markdown) = match part {
         Part::Heading { rank, text } => {
-            document.heading(
-                ranks.range(rank..).take(DEEPEST_HEADING).count() as u8,
-                text,
-            );
+            let level = ranks.range(rank..).take(DEEPEST_HEADING).count();
+            heading(document, level, text, links);
             return;
         }
-        Part::Paragraph { text, .. } => ("\n\n", prose(document, text)),
+        Part::Paragraph { text, .. } => ("\n\n", prose(document, text, links)),
         Part::Item { text, indent } => {
             let separator = if list.is_empty() { "\n\n" } else { "\n" };
             // An item much further right is in the next column.
             list.retain(|outer| (4.0..100.0).contains(&(indent - outer)));
             let margin = "  ".repeat(list.len());
             list.push(*indent);
-            let item = prose(document, text).replace('\n', &format!("\n{margin}  "));
+            let item = prose(document, text, links).replace('\n', &format!("\n{margin}  "));
             (separator, format!("{margin}- {item}"))
         }
-        Part::Code(code) => ("\n\n", markdown::fenced(&document.visible(code), "")),
+        Part::Code(code) => {
+            let fenced = markdown::fenced(&document.visible(&marks::plain(code)), "");
+            document.block(&fenced);
+            // A code block can't hold links.
+            (
+                "\n\n",
+                prose(document, &inline::links_of(code, links).join(", "), links),
+            )
+        }
         Part::Table(rows) => {
-            let mut escaped =
-                |row: &Vec<String>| row.iter().map(|cell| document.inline(cell)).collect();
+            let mut escaped = |row: &Vec<String>| {
+                row.iter()
+                    .map(|cell| inline::markdown(document, cell, links, false))
+                    .collect()
+            };
             let rows: Vec<Vec<String>> = rows.iter().map(&mut escaped).collect();
             ("\n\n", markdown::pipe_table(&rows))
         }
@@ -116,9 +140,15 @@ fn write_part(document: &mut Document, part: &Part, ranks: &BTreeSet<u32>, list:
     document.append(separator, &markdown);
 }
 
+fn heading(document: &mut Document, level: usize, text: &str, links: &[String]) -> usize {
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = inline::markdown(document, &text, links, false);
+    document.block(&format!("{} {text}", "#".repeat(level)))
+}
+
 /// A line that begins with a number or a dash is a list item, in print as in Markdown.
-fn prose(document: &mut Document, text: &str) -> String {
-    let escaped = document.escape(text);
+fn prose(document: &mut Document, text: &str, links: &[String]) -> String {
+    let escaped = inline::markdown(document, text, links, true);
     if !escaped.contains('\\') {
         return escaped;
     }
@@ -146,23 +176,4 @@ fn wording(title: &str) -> String {
         .filter(|c| c.is_alphanumeric())
         .skip_while(|c| c.is_numeric());
     letters.flat_map(char::to_lowercase).collect()
-}
-
-fn add_notes(document: &mut Document, tally: &Tally) {
-    document.hidden += tally.hidden;
-    if tally.scanned_pages > 0 {
-        document.note(Note::ScannedPages(tally.scanned_pages));
-    }
-    if tally.unread_pages > 0 {
-        let pages = counted(tally.unread_pages, "page");
-        document.note(Note::Remark(format!(
-            "Could not read {pages}: the file is damaged there, or past a limit."
-        )));
-    }
-    if tally.unmapped * 50 > tally.readable {
-        let glyphs = counted(tally.unmapped, "glyph");
-        document.note(Note::Remark(format!(
-            "Left out {glyphs} whose fonts do not say which characters they are."
-        )));
-    }
 }

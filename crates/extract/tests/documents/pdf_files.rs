@@ -1,5 +1,8 @@
 //! Scripts, locks, scans, hidden text and outlines in PDFs.
 
+mod annotations;
+mod properties;
+
 use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS};
 use fetch_guard_extract::ExtractError;
 use pdf_extract::{Document, EncryptionState, EncryptionVersion, Permissions};
@@ -42,7 +45,7 @@ fn wrapped_japanese_joins_without_spaces_across_or_down() {
 }
 
 /// A page whose codes are UTF-16, drawn from left to right.
-fn drawn(text: &str) -> Vec<u8> {
+fn drawn(text: &str) -> Pdf {
     let code = |ch: char| hex(&(ch as u16).to_be_bytes());
     let pairs: String = text
         .chars()
@@ -57,16 +60,16 @@ fn drawn(text: &str) -> Vec<u8> {
     let mut pdf = Pdf::of(&[&wide(&codes, 72, 700)]);
     pdf.fonts = cjk_font("Identity-H/ToUnicode 4 0 R", "Identity");
     pdf.objects = vec![stream("", &map)];
-    pdf.bytes()
+    pdf
 }
 
 #[test]
 fn right_to_left_text_comes_in_logical_order() {
     let backward = |text: &str| text.chars().rev().collect::<String>();
     let hebrew = format!("{} 2024 {}", backward("עולם"), backward("שלום"));
-    assert_eq!(read(&drawn(&hebrew)).text, "שלום 2024 עולם");
+    assert_eq!(read(&drawn(&hebrew).bytes()).text, "שלום 2024 עולם");
     // The joined forms of meem, lam-alef and seen.
-    assert_eq!(read(&drawn("\u{fee1}\u{fefc}\u{feb3}")).text, "سلام");
+    assert_eq!(read(&drawn("\u{fee1}\u{fefc}\u{feb3}").bytes()).text, "سلام");
 }
 
 fn encrypted(user_password: &str) -> Vec<u8> {
@@ -145,6 +148,9 @@ fn text_that_no_one_can_see_is_removed_and_counted() {
         format!("{SCAN} 1 g {secret}"),
         format!("{secret} 50 580 220 50 re 60 590 200 30 re f*"),
         format!("{secret} /Clear gs 60 590 200 30 re f"),
+        // Two sides of a cell's border, as a path that is left open.
+        format!("{secret} 61 590 m 60 590 l 60 620 l 260 620 l 259 619 l 61 619 l f"),
+        format!("{secret} 259 619 m 260 620 l 260 590 l 60 590 l 61 591 l 259 591 l f"),
     ];
     for page in showing {
         assert_eq!(read(&Pdf::of(&[&page]).bytes()).text, "Secret", "{page}");
@@ -182,5 +188,69 @@ fn a_damaged_file_gives_its_text_or_says_so() {
     assert_eq!(read(&file[..file.len() - 20]).text, "Tide tables");
     assert!(
         matches!(refusal(&file[..40]), ExtractError::Failed(message) if message.contains("damaged"))
+    );
+}
+
+#[test]
+fn symbol_fonts_give_their_signs() {
+    let dose = "BT /Text 10 Tf 72 700 Td (50 ) Tj /Signs 10 Tf (m) Tj /Text 10 Tf (g) Tj ET";
+    let mut pdf = Pdf::of(&[dose]);
+    pdf.fonts = "/Signs <</Subtype/Type1/BaseFont/Symbol>>".into();
+    assert!(matches!(&*read(&pdf.bytes()).text, "50 µg" | "50 μg"));
+
+    for (font, private, signs) in [
+        ("ABCDEF+SymbolMT", "\u{f0a3}\u{f0b1}", "≤±"),
+        ("Wingdings-Regular", "\u{f0fc}\u{f0fb}", "✓✗"),
+        // Old-style figures, in any font.
+        ("Serif", "\u{f734}\u{f732}", "42"),
+        ("Serif", "12\u{e001}5", "12\u{fffd}5"),
+    ] {
+        let mut pdf = drawn(private);
+        pdf.fonts = pdf.fonts.replace("Absent", font);
+        assert_eq!(read(&pdf.bytes()).text, signs);
+    }
+}
+
+#[test]
+fn a_font_that_names_no_characters_is_read_only_if_its_codes_spell_words() {
+    let sentence = "The harbour opens at 6 and closes at sunset.";
+    let page = |code: fn(u8) -> u8| {
+        let codes: Vec<u8> = sentence.bytes().flat_map(|byte| [0, code(byte)]).collect();
+        let mut pdf = Pdf::of(&[&wide(&codes, 72, 700)]);
+        pdf.fonts = cjk_font("Identity-H", "Identity");
+        pdf.bytes()
+    };
+    assert_eq!(read(&page(|byte| byte - 29)).text, sentence);
+    let error = refusal(&page(|byte| byte - 28));
+    assert!(error.to_string().contains("needs OCR"), "{error}");
+}
+
+#[test]
+fn a_stream_that_is_compressed_twice_is_read_if_small_and_refused_if_large() {
+    use std::io::Write;
+
+    let deflate = |data: Vec<u8>| {
+        let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(&data).unwrap();
+        encoder.finish().unwrap()
+    };
+    let file = |padding: usize| {
+        let mut content = lines(72, 700, &["Tide tables"]).into_bytes();
+        content.resize(content.len() + padding, b' ');
+        let data = deflate(deflate(content));
+        let blank = "?".repeat(data.len());
+        let mut pdf = Pdf::of(&["/Form Do"]);
+        let entries = "/Subtype/Form/BBox[0 0 612 792]/Filter [/FlateDecode /Fl]";
+        pdf.objects = vec![stream(entries, &blank)];
+        let mut bytes = pdf.bytes();
+        let start = bytes.iter().position(|&byte| byte == b'?').unwrap();
+        bytes[start..start + data.len()].copy_from_slice(&data);
+        bytes
+    };
+    assert_eq!(read(&file(1000)).text, "Tide tables");
+    let error = refusal(&file(17 << 20));
+    assert!(
+        error.to_string().contains("compressed more than once"),
+        "{error}"
     );
 }

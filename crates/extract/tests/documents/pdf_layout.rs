@@ -1,9 +1,12 @@
 //! Reading order and structure in PDFs.
 
+mod inline;
+mod tables;
+
 use fetch_guard_extract::Mode;
 
 use crate::fixtures::pdf::{Pdf, lines, report, set};
-use crate::{outline, read, served};
+use crate::{notes, outline, read, served};
 
 const LEFT: [&str; 4] = [
     "The moon pulls the sea toward itself, and",
@@ -127,7 +130,7 @@ fn turned_text_is_read_along_its_own_lines() {
 fn pages_are_marked_and_running_heads_appear_once() {
     let page = |number: usize| {
         lines(72, 760, &["Harbour almanac"])
-            + &lines(72, 700, &RIGHT)
+            + &lines(72, 700, &[LEFT, RIGHT].concat())
             + &lines(300, 40, &[&(number + 70).to_string()])
     };
     let file = Pdf {
@@ -181,4 +184,53 @@ fn helper_threads_change_nothing() {
     for _ in 0..5 {
         assert_eq!(served(&pdf, None, Mode::FullPage).unwrap(), alone);
     }
+}
+
+#[test]
+fn line_numbers_in_a_margin_stay_out_of_sentences() {
+    let prose = [LEFT, RIGHT].concat();
+    let numbers = ["11", "12", "13", "14", "15", "16", "17", "18"];
+    let body = lines(72, 700, &prose);
+    // Far from the text, nearly touching it, and on its other side.
+    for x in [30, 54, 300] {
+        let margin = lines(x, 700, &numbers);
+        let pairs = margin.lines().zip(body.lines());
+        let across: String = pairs.flat_map(|(a, b)| [a, "\n", b, "\n"]).collect();
+        for page in [across, body.clone() + &margin] {
+            let extracted = read(&Pdf::of(&[&page]).bytes());
+            assert_eq!(extracted.text, prose.join(" "), "{x}");
+            assert_eq!(
+                notes(&extracted),
+                ["Left out the line numbers in the margin."]
+            );
+        }
+    }
+    let steps = ["Check the chart and the tide table for the day"; 8];
+    let list = text_of(&(lines(54, 700, &numbers) + &lines(72, 700, &steps)));
+    assert!(numbers.iter().all(|number| list.contains(number)), "{list}");
+}
+
+#[test]
+fn words_that_repeat_on_pages_with_little_else_are_content() {
+    let page = lines(72, 760, &["Valid on the day of issue only"])
+        + &lines(72, 700, &["Ferry", "Adult", "Single", "Deck", "Noon"]);
+    let text = read(&Pdf::of(&[&page, &page, &page]).bytes()).text;
+    assert_eq!(text.matches("Valid on the day").count(), 3);
+}
+
+#[test]
+fn a_text_that_splits_no_words_keeps_the_hyphen_of_a_compound() {
+    let ending = [
+        "They are well known to any crew that sails single-",
+        "handed.",
+    ];
+    let text = text_of(&lines(72, 700, &[&LEFT[..], &RIGHT, &ending].concat()));
+    assert!(text.ends_with("single-handed."), "{text}");
+}
+
+#[test]
+fn part_of_a_line_that_is_drawn_again_for_weight_appears_once() {
+    let page =
+        lines(72, 700, &["Boats leave at noon"]) + "BT /Text 10 Tf 100.6 700 Td (leave) Tj ET";
+    assert_eq!(text_of(&page), "Boats leave at noon");
 }

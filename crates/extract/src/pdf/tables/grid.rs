@@ -2,37 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::forms;
-use super::layout::{self, Block, Body, Bounds, Line};
-use super::page::Rule;
-use super::spans::Span;
-
-/// Lines this close, in points, touch.
-const TOUCH: f32 = 2.5;
-/// A page with more lines each way is a drawing.
-const MAX_RULES: usize = 400;
-/// A cell with more is a frame around part of the page.
-const MAX_CELL_LINES: usize = 30;
-
-/// Joins the strokes that make up one line, and sorts the lines.
-pub(super) fn join_rules(mut strokes: Vec<Rule>) -> Vec<Rule> {
-    strokes.sort_by(|a, b| a.at.total_cmp(&b.at));
-    let mut rules: Vec<Rule> = Vec::new();
-    for level in strokes.chunk_by_mut(|a, b| b.at - a.at < TOUCH) {
-        let (at, first) = (level[0].at, rules.len());
-        level.sort_by(|a, b| a.from.total_cmp(&b.from));
-        for stroke in level {
-            match rules[first..].last_mut() {
-                Some(rule) if stroke.from < rule.to + TOUCH => rule.to = rule.to.max(stroke.to),
-                _ => rules.push(Rule { at, ..*stroke }),
-            }
-        }
-    }
-    if rules.len() > MAX_RULES {
-        rules.clear();
-    }
-    rules
-}
+use super::cells::MAX_CELL_LINES;
+use super::groups::{holds_rows, part_rows};
+use crate::pdf::blocks::{self, Block};
+use crate::pdf::page::Rule;
+use crate::pdf::rules::TOUCH;
+use crate::pdf::span::Span;
 
 /// Moves the spans that lie in ruled tables out of `spans`.
 pub(super) fn take_tables(
@@ -120,18 +95,15 @@ impl Grid {
     }
 
     fn table(&self, spans: &[Span], rtl: bool) -> Option<Block> {
-        let (&[top, _, .., bottom], &[x0, _, .., x1]) =
-            (&self.rows.edges[..], &self.columns.edges[..])
-        else {
+        if self.rows.edges.len() < 3 || self.columns.edges.len() < 3 {
             return None;
-        };
+        }
         let mut cells: BTreeMap<(usize, usize), Vec<Span>> = BTreeMap::new();
         for span in spans {
             if let Some(cell) = self.cell(span) {
                 cells.entry(cell).or_default().push(span.clone());
             }
         }
-        let order = cells.values().map(|spans| spans[0].order).min()?;
         let used = |pick: fn(&(usize, usize)) -> usize| {
             let mut indexes: Vec<usize> = cells.keys().map(pick).collect();
             indexes.sort_unstable();
@@ -145,39 +117,18 @@ impl Grid {
         }
         let mut table = vec![vec![Vec::new(); columns.len()]; rows.len()];
         for ((row, column), spans) in cells {
-            let mut lines = layout::lines(spans);
-            lines.sort_by(|a, b| a.y.total_cmp(&b.y));
-            if !is_one_cell(&lines) {
+            let lines = blocks::cell(spans);
+            if lines.len() > MAX_CELL_LINES {
                 return None;
             }
             let (row, column) = (
                 rows.binary_search(&row).ok()?,
                 columns.binary_search(&column).ok()?,
             );
-            table[row][column] = lines.iter().map(Line::text).collect();
+            table[row][column] = lines;
         }
-        if rtl {
-            table.iter_mut().for_each(|row| row.reverse());
-        }
-        Some(Block {
-            body: Body::Table(table),
-            bounds: Bounds {
-                x0,
-                x1,
-                top,
-                bottom,
-            },
-            order,
-        })
+        let table = part_rows(table);
+        // Other rows and columns that no line parts are better told by their alignment.
+        (!table.iter().any(|row| holds_rows(row))).then(|| Block::table(table, rtl))
     }
-}
-
-/// False for a box that holds unruled rows or columns, which are better told by their alignment.
-fn is_one_cell(lines: &[Line]) -> bool {
-    let figures = lines
-        .iter()
-        .flat_map(|line| &line.spans)
-        .filter(|span| forms::is_figure(span))
-        .count();
-    lines.len() <= MAX_CELL_LINES && figures < 4
 }
