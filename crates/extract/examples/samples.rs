@@ -9,8 +9,8 @@ use std::path::Path;
 use std::{env, fs, io};
 
 use fetch_guard_extract::{Mode, Source, extract, wire};
-use fixtures::office;
 use fixtures::pdf::{self, Pdf};
+use fixtures::{binary, doc, office, ppt, rtf};
 
 const SECTION: &str = "<section><h2 id=tides>Tides</h2><p>High water comes <b>twice</b> a day, and \
     the <a href='../tables_(2)'>tables</a> say when. <span style='display:none'>Unseen.</span>\
@@ -122,14 +122,29 @@ fn seeds(folder: &Path) -> Result<(), Box<dyn Error>> {
         office::xlsx_report(),
         office::pptx_report(),
         office::odt_report(),
+        office::ods_report(),
         office::epub_report(),
     ];
     for (index, parts) in files.iter().enumerate() {
-        let fields: String = parts
-            .iter()
-            .map(|(name, contents)| format!("{name}\0{contents}\0"))
-            .collect();
-        write(&folder.join("office"), &index.to_string(), fields)?;
+        write(&folder.join("office"), &index.to_string(), joined(parts))?;
     }
+    write(
+        &folder.join("office"),
+        "xlsb",
+        joined(&binary::xlsb_report()),
+    )?;
+    // A compound file has no checksums, so a changed byte reaches its reader.
+    write(&bytes, "doc", binary::compound(&doc::doc_report()))?;
+    write(&bytes, "ppt", binary::compound(&ppt::ppt_report()))?;
+    write(&bytes, "xls", binary::compound(&binary::xls_report()))?;
+    write(&bytes, "rtf", rtf::RTF_REPORT)?;
     Ok(write(&bytes, "zipped", office::zipped(&files[0]))?)
+}
+
+/// A package's names and parts, as the `office` target takes them.
+fn joined(parts: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let fields = parts
+        .iter()
+        .flat_map(|(name, contents)| [name.as_bytes(), contents.as_ref()]);
+    Vec::from_iter(fields).join(&b"\n--\n"[..])
 }

@@ -5,6 +5,7 @@ use memchr::memmem;
 use serde::de::IgnoredAny;
 
 use crate::media_type::MediaType;
+pub(crate) use crate::media_type::Syntax;
 use crate::{Source, charset, office};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,14 +14,6 @@ pub(crate) enum Kind {
     Pdf,
     Office(office::Format),
     Binary,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Syntax {
-    Html,
-    Xhtml,
-    Markdown,
-    Plain,
 }
 
 /// How much of a body is searched for its first tag, and judged by itself for binary bytes.

@@ -2,6 +2,15 @@
 
 use encoding_rs::Encoding;
 
+/// The kinds of text that are converted in different ways.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Syntax {
+    Html,
+    Xhtml,
+    Markdown,
+    Plain,
+}
+
 /// What the server says a body is.
 #[derive(Debug, Default)]
 pub(crate) struct MediaType {

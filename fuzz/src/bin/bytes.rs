@@ -1,4 +1,4 @@
-//! Anything served without a type. Most of its seeds are PDFs.
+//! Anything served without a type. Its seeds are PDFs, RTF and the older office formats.
 
 #![no_main]
 

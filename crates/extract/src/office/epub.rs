@@ -2,15 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fault::Fault;
 use super::package::{Package, resolve};
-use super::{Fault, xml};
-use crate::xhtml;
+use super::page::without_title;
+use super::xml;
+use crate::document::Document;
+use crate::{Mode, html, xhtml};
 
-/// Hands over each chapter in reading order. Returns the name of the part that describes the book.
-pub(super) fn each_chapter(
-    package: &mut Package<'_>,
-    mut include: impl FnMut(String),
-) -> Result<String, Fault> {
+/// Writes the chapters in reading order. Returns the name of the part that describes the book.
+pub(super) fn write(package: &mut Package<'_>, document: &mut Document) -> Result<String, Fault> {
     let container = package.text("META-INF/container.xml")?;
     let container = xml::parse(&container)?;
     let root = container
@@ -49,14 +49,41 @@ pub(super) fn each_chapter(
         if encrypted.contains(&page) {
             return Err(Fault::Locked);
         }
-        let chapter = package.optional_text(&page)?;
-        // Each chapter's own title repeats the book's, or is a file name.
-        let head = chapter
-            .find("<title")
-            .zip(chapter.find("</title>"))
-            .filter(|(start, end)| start < end);
-        let (start, end) = head.map_or((0, 0), |(start, end)| (start, end + "</title>".len()));
-        include(xhtml::to_html(&[&chapter[..start], &chapter[end..]].concat()).into_owned());
+        let chapter = package.take_text(&page)?;
+        let chapter = with_style_sheets(&without_title(&chapter), &page, package)?;
+        document.include(html::convert(
+            &xhtml::to_html(&chapter),
+            None,
+            Mode::FullPage,
+        ));
     }
     Ok(root)
+}
+
+/// Books raise, strike out and number by class, in style sheets that the chapters link to.
+fn with_style_sheets(
+    chapter: &str,
+    part: &str,
+    package: &mut Package<'_>,
+) -> Result<String, Fault> {
+    let (head, body) = chapter.split_at(chapter.find("</head>").unwrap_or(0));
+    let mut pieces = head.split("<link ");
+    let mut page = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (attributes, rest) = piece.split_once('>').unwrap_or((piece, ""));
+        let tag = format!("<link {}/>", attributes.trim_end_matches('/'));
+        let link = xml::parse(&tag).ok().filter(|link| {
+            let media = link.attribute("media").unwrap_or_default();
+            link.is("rel", "stylesheet") && ["", "all", "screen"].contains(&&*media)
+        });
+        if let Some(sheet) = link.and_then(|link| resolve(part, &link.attribute("href")?)) {
+            let rules = package
+                .optional_text(&sheet)?
+                .replace('<', " ")
+                .replace("/>", "/ >");
+            page.extend(["<style>", &rules, "</style>"]);
+        }
+        page.push_str(rest);
+    }
+    Ok(page + body)
 }

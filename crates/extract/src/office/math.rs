@@ -1,13 +1,52 @@
-//! Office's equations as TeX.
+//! Equations, in the forms that the HTML converter turns into TeX.
 
 use super::markup::Markup;
-use super::xml::Element;
+use super::xml::{Element, Node};
 
 /// Writes an `oMath` element as the MathML annotation that the HTML converter reads.
 pub(super) fn write(equation: &Element<'_>, out: &mut Markup) {
     out.raw("<math><semantics><annotation encoding=\"application/x-tex\">");
-    out.text(&tex(equation), Default::default());
+    out.plain(&tex(equation));
     out.raw("</annotation></semantics></math>");
+}
+
+/// Passes OpenDocument's MathML on, without its prefixes and its source in StarMath.
+pub(super) fn write_mathml(element: &Element<'_>, out: &mut Markup) {
+    const ELEMENTS: [&str; 20] = [
+        "math",
+        "mi",
+        "mn",
+        "mo",
+        "mtext",
+        "mfrac",
+        "msqrt",
+        "mroot",
+        "msub",
+        "msup",
+        "msubsup",
+        "munder",
+        "mover",
+        "munderover",
+        "mtable",
+        "mtr",
+        "mtd",
+        "mfenced",
+        "mspace",
+        "mphantom",
+    ];
+    let name = match element.name() {
+        "annotation" => return,
+        name if ELEMENTS.contains(&name) => name,
+        _ => "mrow",
+    };
+    out.raw(&format!("<{name}>"));
+    for node in &element.children {
+        match node {
+            Node::Element(inner) => write_mathml(inner, out),
+            Node::Text(text) => out.plain(text.trim()),
+        }
+    }
+    out.raw(&format!("</{name}>"));
 }
 
 fn tex(element: &Element<'_>) -> String {
@@ -30,7 +69,7 @@ fn tex(element: &Element<'_>) -> String {
             .unwrap_or(usual.into())
     };
     match element.name() {
-        "t" => element.text(),
+        "t" => element.text().into_owned(),
         "f" => format!("\\frac{{{}}}{{{}}}", part("num"), part("den")),
         "sSup" | "sSub" | "sSubSup" => part("e") + &script('_', "sub") + &script('^', "sup"),
         "limLow" => part("e") + &script('_', "lim"),

@@ -1,129 +1,43 @@
 //! Office files and e-books. Text documents and slides become HTML on their way to Markdown, so
 //! lists, tables and escapes are written in one place.
 
+mod binary;
+mod chart;
+mod compound;
+mod doc;
 mod docx;
+mod drawing;
 mod epub;
+mod fault;
+mod fields;
+mod format;
+mod grid;
+mod label;
+mod look;
 mod markup;
 mod math;
+mod notes;
+mod number_format;
 mod numbering;
-mod odt;
+mod odf;
 mod package;
+mod page;
+mod ppt;
 mod pptx;
+mod properties;
+mod rtf;
+mod shapes;
 mod sheets;
-mod styles;
+mod slides;
+mod story;
 mod xml;
 
-use memchr::memmem;
-
-use crate::document::Document;
-use crate::media_type::MediaType;
-use crate::{ExtractError, Extracted, Mode, html};
+use crate::document::{Document, Properties};
+use crate::{ExtractError, Extracted};
+use compound::Compound;
+use fault::Fault;
+pub(crate) use format::Format;
 use package::Package;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Format {
-    Docx,
-    Pptx,
-    Xlsx,
-    Xls,
-    Odt,
-    Odp,
-    Ods,
-    Epub,
-    /// A DOCX, XLSX or PPTX file inside an encrypted container.
-    Encrypted,
-}
-
-/// Why a file gave no text.
-#[derive(Debug)]
-enum Fault {
-    Damaged,
-    Locked,
-    /// What the file does that is past a limit.
-    Limit(String),
-}
-
-const OPEN_DOCUMENT: &str = "application/vnd.oasis.opendocument.";
-const OPEN_XML: &str = "application/vnd.openxmlformats-officedocument.";
-
-impl Format {
-    pub fn of(bytes: &[u8], declared: &MediaType) -> Option<Self> {
-        if bytes.starts_with(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1") {
-            return Self::of_compound_file(bytes);
-        }
-        if !bytes.starts_with(b"PK\x03\x04") {
-            return None;
-        }
-        // A download that was cut short has lost its directory, but is still no mere archive.
-        let Ok(mut package) = Package::open(bytes) else {
-            return Self::named(&declared.essence);
-        };
-        let main_parts = [
-            ("word/", Self::Docx),
-            ("ppt/", Self::Pptx),
-            ("xl/", Self::Xlsx),
-        ];
-        if package.has("[Content_Types].xml") {
-            let found = main_parts
-                .iter()
-                .find(|(folder, _)| package.has_folder(folder));
-            return found.map(|(_, format)| *format);
-        }
-        if package.has("META-INF/container.xml") {
-            return Some(Self::Epub);
-        }
-        Self::named(package.text("mimetype").ok()?.trim())
-    }
-
-    fn named(media_type: &str) -> Option<Self> {
-        let name = media_type
-            .strip_prefix(OPEN_DOCUMENT)
-            .or(media_type.strip_prefix(OPEN_XML));
-        Some(match name.unwrap_or(media_type).split(['.', '-']).next()? {
-            "wordprocessingml" => Self::Docx,
-            "presentationml" => Self::Pptx,
-            "spreadsheetml" => Self::Xlsx,
-            "text" => Self::Odt,
-            "presentation" => Self::Odp,
-            "spreadsheet" => Self::Ods,
-            "application/epub+zip" => Self::Epub,
-            _ => return None,
-        })
-    }
-
-    /// The container of the older Office formats names its streams in UTF-16.
-    fn of_compound_file(bytes: &[u8]) -> Option<Self> {
-        let has = |stream: &str| {
-            let name: Vec<u8> = stream
-                .bytes()
-                .chain([0])
-                .flat_map(|byte| [byte, 0])
-                .collect();
-            memmem::find_iter(bytes, &name).any(|at| at % 128 == 0)
-        };
-        if has("EncryptedPackage") {
-            Some(Self::Encrypted)
-        } else {
-            // Documents and slides can embed a workbook.
-            let workbook = has("Workbook") && !has("WordDocument") && !has("PowerPoint Document");
-            workbook.then_some(Self::Xls)
-        }
-    }
-
-    fn noun(self) -> &'static str {
-        match self {
-            Self::Docx => "DOCX document",
-            Self::Pptx => "PPTX presentation",
-            Self::Xlsx => "XLSX workbook",
-            Self::Xls => "XLS workbook",
-            Self::Odt => "ODT document",
-            Self::Odp => "ODP presentation",
-            Self::Ods => "ODS workbook",
-            Self::Epub => "EPUB book",
-            Self::Encrypted => "Office file",
-        }
-    }
-}
 
 pub(crate) fn convert(bytes: &[u8], format: Format) -> Result<Extracted, ExtractError> {
     let this = format!("This {} ({} bytes)", format.noun(), bytes.len());
@@ -138,6 +52,9 @@ pub(crate) fn convert(bytes: &[u8], format: Format) -> Result<Extracted, Extract
         Err(Fault::Locked) => Err(ExtractError::PasswordLocked(format!(
             "{this} is locked with a password or DRM, so its text cannot be read."
         ))),
+        Err(Fault::TooOld(version)) => Err(ExtractError::Failed(format!(
+            "{this} is in the format of {version}, which is not read."
+        ))),
         Err(Fault::Limit(excess)) => Err(ExtractError::Failed(format!(
             "{this} is past a limit: it {excess}."
         ))),
@@ -146,36 +63,61 @@ pub(crate) fn convert(bytes: &[u8], format: Format) -> Result<Extracted, Extract
 
 fn read(bytes: &[u8], format: Format) -> Result<Extracted, Fault> {
     let mut document = Document::default();
-    match format {
+    let properties = match format {
         Format::Encrypted => return Err(Fault::Locked),
-        Format::Xls => {
-            sheets::write(bytes, format, &mut document)?;
-            return Ok(document.finish(None));
+        Format::Rtf => {
+            let (markup, properties) = rtf::read(bytes)?;
+            markup.write_to(&mut document)?;
+            properties
         }
-        _ => {}
+        Format::Doc | Format::Ppt | Format::Xls => read_compound(bytes, format, &mut document)?,
+        _ => read_package(bytes, format, &mut document)?,
+    };
+    Ok(document.finish_with(properties::without_template_date(properties)))
+}
+
+fn read_compound(
+    bytes: &[u8],
+    format: Format,
+    document: &mut Document,
+) -> Result<Properties, Fault> {
+    let mut file = Compound::open(bytes)?;
+    match format {
+        Format::Doc => doc::read(&mut file)?.write_to(document)?,
+        Format::Ppt => ppt::read(&mut file)?.write_to(document)?,
+        _ => sheets::xls::write(&mut file, bytes, document)?,
     }
-    let mut package = Package::open(bytes)?;
+    Ok(properties::of_summary(&mut file))
+}
+
+fn read_package(
+    bytes: &[u8],
+    format: Format,
+    document: &mut Document,
+) -> Result<Properties, Fault> {
+    let package = &mut Package::open(bytes)?;
     let manifest = package.optional_text("META-INF/manifest.xml")?;
     if manifest.contains(":encryption-data") {
         return Err(Fault::Locked);
     }
-    let mut include = |page: String| document.include(html::convert(&page, None, Mode::FullPage));
-    let mut properties = String::from("docProps/core.xml");
+    let is_open_document = matches!(format, Format::Odt | Format::Odp | Format::Ods);
+    let mut part = String::from(if is_open_document {
+        "meta.xml"
+    } else {
+        "docProps/core.xml"
+    });
     match format {
-        Format::Docx => include(docx::to_html(&mut package)?),
-        Format::Pptx => include(pptx::to_html(&mut package)?),
-        Format::Odt | Format::Odp => include(odt::to_html(&mut package)?),
-        Format::Epub => properties = epub::each_chapter(&mut package, include)?,
-        _ => {
-            package.check_expansion()?;
-            sheets::write(bytes, format, &mut document)?;
-        }
+        Format::Docx => docx::read(package)?.write_to(document)?,
+        Format::Pptx => pptx::read(package)?.write_to(document)?,
+        Format::Odt | Format::Odp => odf::read(package)?.write_to(document)?,
+        Format::Xlsx => sheets::xlsx::write(package, document)?,
+        Format::Xlsb => sheets::xlsb::write(package, document)?,
+        Format::Ods => sheets::ods::write(package, document)?,
+        _ => part = epub::write(package, document)?,
     }
-    let properties = package
-        .text(&properties)
-        .or_else(|_| package.text("meta.xml"));
-    let title = properties
-        .ok()
-        .and_then(|text| Some(xml::parse(&text).ok()?.find("title")?.text()));
-    Ok(document.finish(title.as_deref()))
+    let mut properties = properties::of_part(package, &part);
+    if format == Format::Docx && properties.language.is_none() {
+        properties.language = docx::language(package);
+    }
+    Ok(properties)
 }

@@ -1,16 +1,18 @@
 //! The zip archive around an office file, read within a budget.
 
-use std::io::{self, Cursor, Read, Write};
+use std::borrow::Cow;
+use std::io::{Cursor, Read};
 
 use rustc_hash::FxHashMap;
 use url::Url;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::{Fault, xml};
+use super::fault::Fault;
+use super::markup::MAX_LINK_BYTES;
+use super::xml::{self, Element};
 use crate::charset;
-use crate::kind::Syntax;
-use crate::media_type::MediaType;
+use crate::media_type::{MediaType, Syntax};
 
 /// All that the parts which we read may expand to. Pictures are never read.
 const MAX_EXPANDED: u64 = 256 << 20;
@@ -23,11 +25,11 @@ pub(super) struct Package<'a> {
 }
 
 /// A link from one part to another, or to the web.
-pub(super) struct Relationship {
+struct Relationship {
     /// The last word of its type, such as `slide`.
-    pub kind: String,
+    kind: String,
     /// A part's full name, or a URL.
-    pub target: String,
+    target: String,
 }
 
 /// A part's links, by their ids.
@@ -39,10 +41,16 @@ impl Relationships {
         self.0.get(id).map(|link| link.target.as_str())
     }
 
+    /// The target of the link that an element names by this attribute.
+    pub fn named_by(&self, element: &Element<'_>, attribute: &str) -> Option<&str> {
+        self.target(&element.attribute(attribute)?)
+    }
+
     pub fn of_kind(&self, kind: &str) -> Vec<&str> {
         let links = self.0.values().filter(|link| link.kind == kind);
         let mut targets: Vec<&str> = links.map(|link| link.target.as_str()).collect();
         targets.sort_unstable();
+        targets.dedup();
         targets
     }
 }
@@ -65,18 +73,35 @@ impl<'a> Package<'a> {
         self.indexes.contains_key(&key(name))
     }
 
-    pub fn has_folder(&self, folder: &str) -> bool {
-        self.indexes.keys().any(|name| name.starts_with(folder))
+    /// Reads a package that this one holds, within this one's budget.
+    pub fn nested<T>(
+        &mut self,
+        bytes: &[u8],
+        read: impl FnOnce(&mut Package<'_>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let mut inner = Package::open(bytes)?;
+        inner.budget = self.budget;
+        let result = read(&mut inner);
+        self.budget = inner.budget;
+        result
     }
 
     pub fn text(&mut self, name: &str) -> Result<String, Fault> {
-        let mut bytes = Vec::new();
-        self.expand(
-            *self.indexes.get(&key(name)).ok_or(Fault::Damaged)?,
-            &mut bytes,
-        )?;
-        let encoding = charset::pick(&bytes, &MediaType::default(), Syntax::Plain);
-        Ok(encoding.decode_with_bom_removal(&bytes).0.into_owned())
+        Ok(decode(self.bytes(name)?, Syntax::Plain))
+    }
+
+    /// Gives a part once, and nothing after that, so that references can't multiply it.
+    pub fn take(&mut self, name: &str) -> Result<Vec<u8>, Fault> {
+        if !self.has(name) {
+            return Ok(Vec::new());
+        }
+        let bytes = self.bytes(name);
+        self.indexes.remove(&key(name));
+        bytes
+    }
+
+    pub fn take_text(&mut self, name: &str) -> Result<String, Fault> {
+        Ok(decode(self.take(name)?, Syntax::Plain))
     }
 
     /// Empty when there is no such part.
@@ -93,14 +118,15 @@ impl<'a> Package<'a> {
         self.optional_text(links.of_kind(kind).first().unwrap_or(&""))
     }
 
-    /// The part that holds the body of a DOCX or PPTX file.
+    /// The part that holds the body of an Office Open XML file.
     pub fn main_part(&mut self, usual: &str) -> Result<String, Fault> {
         let links = self.relationships("")?;
         Ok(links
             .of_kind("officeDocument")
-            .first()
-            .unwrap_or(&usual)
-            .to_string())
+            .into_iter()
+            .find(|part| self.has(part))
+            .unwrap_or(usual)
+            .to_owned())
     }
 
     pub fn relationships(&mut self, part: &str) -> Result<Relationships, Fault> {
@@ -109,9 +135,12 @@ impl<'a> Package<'a> {
         let root = xml::parse(&text)?;
         let links = root.elements().filter_map(|link| {
             let kind = link.attribute("Type")?.rsplit('/').next()?.to_owned();
-            let target = link.attribute("Target")?;
+            let target = link
+                .attribute("Target")
+                .filter(|target| target.len() <= MAX_LINK_BYTES)?;
             let target = match link.attribute("TargetMode").as_deref() {
                 Some("External") => target.into_owned(),
+                _ if kind == "hyperlink" => target.into_owned(),
                 _ => resolve(part, &target)?,
             };
             Some((
@@ -122,24 +151,8 @@ impl<'a> Package<'a> {
         Ok(Relationships(links.collect()))
     }
 
-    /// Holds a library that reads the archive itself to the same budget.
-    pub fn check_expansion(&mut self) -> Result<(), Fault> {
-        let is_picture = |name: &str| {
-            ["/media/", "pictures/", "/embeddings/"]
-                .iter()
-                .any(|folder| name.contains(folder))
-        };
-        let parts = self
-            .indexes
-            .iter()
-            .filter(|(name, _)| name.ends_with(".xml") || !is_picture(name));
-        let parts: Vec<usize> = parts.map(|(_, index)| *index).collect();
-        parts
-            .into_iter()
-            .try_for_each(|index| self.expand(index, &mut io::sink()))
-    }
-
-    fn expand(&mut self, index: usize, out: &mut impl Write) -> Result<(), Fault> {
+    pub fn bytes(&mut self, name: &str) -> Result<Vec<u8>, Fault> {
+        let index = *self.indexes.get(&key(name)).ok_or(Fault::Damaged)?;
         let too_large = || Fault::Limit(format!("expands to more than {} MiB", MAX_EXPANDED >> 20));
         let part = self.archive.by_index(index).map_err(|error| match error {
             ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => Fault::Locked,
@@ -148,10 +161,22 @@ impl<'a> Package<'a> {
         // A part gets no more than the size that it declares.
         let size = part.size();
         self.budget = self.budget.checked_sub(size).ok_or_else(too_large)?;
-        match io::copy(&mut part.take(size + 1), out) {
-            Ok(copied) if copied <= size => Ok(()),
+        let mut bytes = Vec::new();
+        match part.take(size + 1).read_to_end(&mut bytes) {
+            Ok(copied) if copied as u64 <= size => Ok(bytes),
             _ => Err(Fault::Damaged),
         }
+    }
+}
+
+pub(super) fn decode(bytes: Vec<u8>, syntax: Syntax) -> String {
+    let encoding = charset::pick(&bytes, &MediaType::default(), syntax);
+    match encoding.decode_with_bom_removal(&bytes).0 {
+        // A sheet can be large, so text that is UTF-8 already is not copied.
+        Cow::Borrowed(text) if text.len() == bytes.len() => {
+            String::from_utf8(bytes).unwrap_or_default()
+        }
+        text => text.into_owned(),
     }
 }
 

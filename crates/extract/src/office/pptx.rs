@@ -1,263 +1,184 @@
-//! PPTX to HTML: a heading for each slide, then its shapes and the speaker's notes.
+//! PPTX to HTML: a heading for each slide, then its shapes, the speaker's notes and comments.
 
-use super::markup::{Look, Markup};
+use rustc_hash::FxHashMap;
+
+use super::drawing::{NO_RULES, Rules, Writer, with_list_style};
+use super::fault::Fault;
+use super::label::MAX_LIST_DEPTH;
+use super::look::Look;
+use super::markup::Markup;
+use super::numbering::SlideRule;
 use super::package::{Package, Relationships};
 use super::xml::{self, Element};
-use super::{Fault, math};
+use super::{shapes, slides};
 
-pub(super) fn to_html(package: &mut Package<'_>) -> Result<String, Fault> {
+/// The list rules of a layout's placeholders, by their indexes.
+type Layout = FxHashMap<usize, Rules>;
+
+pub(super) fn read(package: &mut Package<'_>) -> Result<Markup, Fault> {
     let main = package.main_part("ppt/presentation.xml")?;
     let links = package.relationships(&main)?;
     let text = package.text(&main)?;
     let presentation = xml::parse(&text)?;
-    let slides = presentation.all("sldIdLst").flat_map(Element::elements);
+    let authors = authors(package, &links)?;
+    let mut layouts: FxHashMap<String, Layout> = FxHashMap::default();
     let mut out = Markup::default();
-    for (index, slide) in slides.enumerate() {
-        let part = slide
-            .attribute(":id")
-            .and_then(|id| links.target(&id))
-            .ok_or(Fault::Damaged)?;
+    for (index, slide) in presentation
+        .all("sldIdLst")
+        .flat_map(Element::elements)
+        .enumerate()
+    {
+        let part = links.named_by(slide, ":id").ok_or(Fault::Damaged)?;
         let text = package.text(part)?;
-        let slide = xml::parse(&text)?;
         let links = package.relationships(part)?;
+        let layout = links
+            .of_kind("slideLayout")
+            .first()
+            .unwrap_or(&"")
+            .to_string();
+        if !layouts.contains_key(&layout) {
+            let rules = read_layout(&xml::parse(&package.optional_text(&layout)?)?);
+            layouts.insert(layout.clone(), rules);
+        }
         let mut writer = Writer {
             out: &mut out,
             links: &links,
         };
-        writer.slide(&slide, index + 1);
-        for part in links.of_kind("diagramData") {
-            let text = package.optional_text(part)?;
-            for point in xml::parse(&text)?.all("ptLst").flat_map(Element::elements) {
-                point
-                    .all("t")
-                    .for_each(|body| writer.paragraphs(body, true));
-            }
+        write_slide(
+            &xml::parse(&text)?,
+            index + 1,
+            &layouts[&layout],
+            &mut writer,
+            package,
+        )?;
+        for part in links.of_kind("notesSlide") {
+            let links = package.relationships(part)?;
+            write_notes(&xml::parse(&package.take_text(part)?)?, &links, &mut out);
         }
-        for part in links.of_kind("chart") {
-            writer.chart(&xml::parse(&package.optional_text(part)?)?);
+        for part in links.of_kind("comments") {
+            write_comments(&xml::parse(&package.take_text(part)?)?, &authors, &mut out);
         }
-        writer.notes(&xml::parse(&package.linked_text(&links, "notesSlide")?)?);
     }
-    Ok(out.finish())
+    Ok(out)
 }
 
-struct Writer<'a> {
-    out: &'a mut Markup,
-    links: &'a Relationships,
-}
-
-/// The role of a shape that fills a place in the slide's layout.
-fn placeholder(shape: &Element<'_>) -> Option<String> {
+/// The role and index of a shape that fills a place in the slide's layout.
+fn placeholder(shape: &Element<'_>) -> Option<(String, usize)> {
     let place = shape.child("nvSpPr")?.find("ph")?;
-    Some(
-        place
-            .attribute("type")
-            .unwrap_or("body".into())
-            .into_owned(),
-    )
+    let role = place.attribute("type").unwrap_or("body".into());
+    Some((role.into_owned(), place.number("idx").unwrap_or(0)))
 }
 
-impl Writer<'_> {
-    fn slide(&mut self, slide: &Element<'_>, number: usize) {
-        let Some(shapes) = slide.find("spTree") else {
-            return;
-        };
-        let is_title = |shape: &&Element<'_>| {
-            matches!(placeholder(shape).as_deref(), Some("title" | "ctrTitle"))
-        };
-        let title = shapes
-            .all("sp")
-            .find(is_title)
-            .and_then(|shape| shape.child("txBody"));
-        let title = title.filter(|title| !title.text().trim().is_empty());
-        self.out.close_lists(0);
-        self.out.raw("<h2>");
-        match title {
-            Some(title) => title.all("p").for_each(|line| {
-                self.runs(line, false);
-                self.out.raw(" ");
-            }),
-            None => self.out.raw(&format!("Slide {number}")),
-        }
-        self.out.close("h2");
-        self.shapes(shapes, title);
+fn usual_rules(role: &str) -> Rules {
+    match role {
+        "body" | "obj" => [SlideRule::Bullet; MAX_LIST_DEPTH],
+        _ => NO_RULES,
     }
+}
 
-    fn shapes(&mut self, group: &Element<'_>, title: Option<&Element<'_>>) {
-        for shape in group.elements() {
-            let properties = shape
-                .elements()
-                .next()
-                .and_then(|first| first.child("cNvPr"));
-            let hidden = properties.is_some_and(|p| p.is("hidden", "1") || p.is("hidden", "true"));
-            if hidden {
-                self.out.text(
-                    &shape.text(),
-                    Look {
-                        hidden,
-                        ..Look::default()
-                    },
-                );
-                continue;
-            }
-            match (
-                shape.name(),
-                shape.child("txBody"),
-                placeholder(shape).as_deref(),
-            ) {
-                ("Fallback", ..) | (.., Some("sldNum" | "dt")) => {}
-                (_, Some(body), _) if title.is_some_and(|title| std::ptr::eq(title, body)) => {}
-                (_, Some(body), role) => self.paragraphs(body, role == Some("body")),
-                ("pic", ..) => {
-                    self.out.raw("<p>");
-                    self.out.picture(
-                        &properties
-                            .and_then(|p| p.attribute("descr"))
-                            .unwrap_or_default(),
-                    );
-                    self.out.close("p");
-                }
-                ("tbl", ..) => self.table(shape),
-                _ => self.shapes(shape, title),
-            }
-            self.out.close_lists(0);
-        }
+fn top_shapes<'a>(slide: &'a Element<'a>) -> impl Iterator<Item = &'a Element<'a>> {
+    slide
+        .find("spTree")
+        .into_iter()
+        .flat_map(|tree| tree.all("sp"))
+}
+
+fn read_layout(layout: &Element<'_>) -> Layout {
+    let rules = |shape: &Element<'_>| {
+        let (role, index) = placeholder(shape)?;
+        let style = shape.child("txBody")?.child("lstStyle");
+        Some((index, with_list_style(usual_rules(&role), style)))
+    };
+    top_shapes(layout).filter_map(rules).collect()
+}
+
+fn write_slide(
+    slide: &Element<'_>,
+    number: usize,
+    layout: &Layout,
+    writer: &mut Writer<'_>,
+    package: &mut Package<'_>,
+) -> Result<(), Fault> {
+    let title = top_shapes(slide).find(|shape| {
+        let is_title =
+            placeholder(shape).is_some_and(|(role, _)| role == "title" || role == "ctrTitle");
+        is_title && !shapes::is_hidden(shape)
+    });
+    let mut heading = Writer {
+        out: &mut Markup::default(),
+        links: writer.links,
+    };
+    for line in title
+        .iter()
+        .flat_map(|shape| shape.all("txBody"))
+        .flat_map(|body| body.all("p"))
+    {
+        heading.runs(line, Look::default(), true);
+        heading.out.raw(" ");
     }
+    let is_hidden = slide.flag("show") == Some(false);
+    slides::write_heading(std::mem::take(heading.out), number, is_hidden, writer.out);
 
-    /// `bulleted` is what the layout makes of a paragraph that doesn't say.
-    fn paragraphs(&mut self, body: &Element<'_>, bulleted: bool) {
-        for paragraph in body
-            .all("p")
-            .filter(|paragraph| !paragraph.text().trim().is_empty())
-        {
-            let properties = paragraph.child("pPr");
-            let has = |name| properties.and_then(|properties| properties.child(name));
-            let number = has("buAutoNum").map(|auto| auto.number("startAt").unwrap_or(1));
-            if number.is_some() || has("buChar").is_some() || (bulleted && has("buNone").is_none())
-            {
-                self.out.item(
-                    properties.and_then(|p| p.number("lvl")).unwrap_or(0),
-                    number,
-                );
-                self.runs(paragraph, true);
-            } else {
-                self.out.close_lists(0);
-                self.out.raw("<p>");
-                self.runs(paragraph, true);
-                self.out.close("p");
-            }
+    let rules = |shape: &Element<'_>| match placeholder(shape) {
+        _ if title.is_some_and(|title| std::ptr::eq(title, shape)) => None,
+        Some((role, _)) if role == "sldNum" || role == "dt" => None,
+        Some((role, index)) => {
+            let own = layout.get(&index).filter(|_| index > 0);
+            Some(own.copied().unwrap_or(usual_rules(&role)))
         }
+        None => Some(NO_RULES),
+    };
+    match slide.find("spTree") {
+        Some(tree) => shapes::write(tree, writer, package, &rules),
+        None => Ok(()),
     }
+}
 
-    fn runs(&mut self, paragraph: &Element<'_>, emphasis: bool) {
-        for run in paragraph.elements() {
-            let properties = run.child("rPr");
-            let is = |name, value| emphasis && properties.is_some_and(|p| p.is(name, value));
-            let look = Look {
-                bold: is("b", "1"),
-                italic: is("i", "1"),
-                struck: is("strike", "sngStrike"),
-                // In hundredths of a point.
-                hidden: properties
-                    .and_then(|p| p.number("sz"))
-                    .is_some_and(|size| size <= 100),
-                ..Look::default()
-            };
-            let link = properties
-                .and_then(|p| self.links.target(&p.child("hlinkClick")?.attribute("id")?));
-            match (run.name(), link.filter(|target| target.contains(':'))) {
-                ("r", Some(target)) => {
-                    self.out.open("a", &[("href", target)]);
-                    self.out
-                        .text(&run.child("t").map(Element::text).unwrap_or_default(), look);
-                    self.out.close("a");
-                }
-                ("r" | "fld", _) => self
-                    .out
-                    .text(&run.child("t").map(Element::text).unwrap_or_default(), look),
-                ("br", _) => self.out.raw(if emphasis { "<br>" } else { " " }),
-                ("m", _) => math::write(run.find("oMath").unwrap_or(run), self.out),
-                _ => {}
-            }
+fn write_notes(notes: &Element<'_>, links: &Relationships, out: &mut Markup) {
+    let is_note = |shape: &&Element<'_>| placeholder(shape).is_none_or(|(role, _)| role == "body");
+    let bodies = top_shapes(notes)
+        .filter(is_note)
+        .filter_map(|shape| shape.child("txBody"));
+    for (index, body) in bodies
+        .filter(|body| !body.text().trim().is_empty())
+        .enumerate()
+    {
+        if index == 0 {
+            out.line(slides::NOTES_LEAD);
+        }
+        Writer { out, links }.paragraphs(body, NO_RULES);
+    }
+}
+
+/// The names of those who commented, by their ids.
+fn authors(
+    package: &mut Package<'_>,
+    links: &Relationships,
+) -> Result<FxHashMap<String, String>, Fault> {
+    let mut authors = FxHashMap::default();
+    for kind in ["commentAuthors", "authors"] {
+        for author in xml::parse(&package.linked_text(links, kind)?)?.elements() {
+            let attribute = |name| author.attribute(name).unwrap_or_default().into_owned();
+            authors.insert(attribute("id"), attribute("name"));
         }
     }
+    Ok(authors)
+}
 
-    /// A merged cell's other parts are there too, empty, so every row is whole.
-    fn table(&mut self, table: &Element<'_>) {
-        self.out.raw("<table>");
-        for row in table.all("tr") {
-            self.out.raw("<tr>");
-            for cell in row.all("tc") {
-                self.out.raw("<td>");
-                cell.all("txBody")
-                    .for_each(|body| self.paragraphs(body, false));
-                self.out.close_lists(0);
-            }
-        }
-        self.out.close("table");
-    }
-
-    /// A chart's figures: a row of categories, then a row for each series.
-    fn chart(&mut self, chart: &Element<'_>) {
-        self.out.close_lists(0);
-        if let Some(title) = chart
-            .child("chart")
-            .and_then(|chart| chart.child("title")?.find("rich"))
-        {
-            self.paragraphs(title, false);
-        }
-        let plots = chart
-            .find("plotArea")
-            .into_iter()
-            .flat_map(Element::elements);
-        self.out.raw("<table>");
-        for (index, series) in plots.flat_map(|plot| plot.all("ser")).enumerate() {
-            if index == 0 {
-                self.chart_row("", series.child("cat").or(series.child("xVal")));
-            }
-            let name = series
-                .child("tx")
-                .and_then(|name| name.find("v"))
-                .map(Element::text);
-            self.chart_row(
-                &name.unwrap_or_default(),
-                series.child("val").or(series.child("yVal")),
-            );
-        }
-        self.out.close("table");
-    }
-
-    fn chart_row(&mut self, name: &str, values: Option<&Element<'_>>) {
-        self.out.raw("<tr>");
-        self.out.element("td", name);
-        let cache = values.and_then(|values| {
-            ["strCache", "numCache", "lvl"]
-                .iter()
-                .find_map(|name| values.find(name))
-        });
-        let mut column = 0;
-        for point in cache.into_iter().flat_map(|cache| cache.all("pt")) {
-            let index = point.number("idx").unwrap_or(column);
-            if index > column {
-                self.out.open_cell(Some(index - column), None);
-            }
-            self.out.element("td", &point.text());
-            column = index + 1;
-        }
-    }
-
-    fn notes(&mut self, notes: &Element<'_>) {
-        let shapes = notes
-            .find("spTree")
-            .into_iter()
-            .flat_map(|shapes| shapes.all("sp"));
-        let bodies = shapes.filter(|shape| placeholder(shape).as_deref() == Some("body"));
-        for body in bodies.filter_map(|shape| shape.child("txBody")) {
-            if !body.text().trim().is_empty() {
-                self.out.close_lists(0);
-                self.out.element("p", "Notes:");
-                self.paragraphs(body, false);
-            }
-        }
+fn write_comments(list: &Element<'_>, authors: &FxHashMap<String, String>, out: &mut Markup) {
+    for comment in list.elements() {
+        let author = comment
+            .attribute("authorId")
+            .and_then(|id| authors.get(&*id));
+        let paragraphs = comment.all("txBody").flat_map(|body| body.all("p"));
+        let lines: Vec<_> = comment
+            .all("text")
+            .chain(paragraphs)
+            .map(Element::text)
+            .collect();
+        slides::write_comment(author.map_or("", String::as_str), &lines.join(" "), out);
+        comment
+            .all("replyLst")
+            .for_each(|replies| write_comments(replies, authors, out));
     }
 }

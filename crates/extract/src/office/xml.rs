@@ -7,7 +7,7 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::Fault;
+use super::fault::Fault;
 
 const MAX_DEPTH: usize = 200;
 const MAX_NODES: usize = 4_000_000;
@@ -25,23 +25,74 @@ pub(super) struct Element<'a> {
 /// The root element. Empty text gives an empty element.
 pub(super) fn parse(text: &str) -> Result<Element<'_>, Fault> {
     let mut reader = Reader::from_str(text);
-    let mut open: Vec<Element<'_>> = Vec::new();
+    loop {
+        return match reader.read_event().map_err(|_| Fault::Damaged)? {
+            Event::Start(tag) => read_element(tag, &mut reader),
+            Event::Empty(tag) => Ok(Element::new(tag)),
+            Event::Eof => Ok(Element::new(BytesStart::new(""))),
+            _ => continue,
+        };
+    }
+}
+
+/// Visits a part's elements one at a time, so that a long sheet is never a tree. The root and the
+/// `containers` come as they open, without their children; any other element comes whole.
+pub(super) fn stream<'a>(
+    text: &'a str,
+    containers: &[&str],
+    mut visit: impl FnMut(Element<'a>) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    let mut reader = Reader::from_str(text);
+    let mut depth = 0_usize;
+    loop {
+        match reader.read_event().map_err(|_| Fault::Damaged)? {
+            Event::Start(tag)
+                if depth == 0 || containers.contains(&tag.local_name().into_inner()) =>
+            {
+                depth += 1;
+                check_depth(depth)?;
+                visit(Element::new(tag))?;
+            }
+            Event::Start(tag) => visit(read_element(tag, &mut reader)?)?,
+            Event::Empty(tag) => visit(Element::new(tag))?,
+            Event::End(_) => depth = depth.saturating_sub(1),
+            Event::Eof if depth == 0 => return Ok(()),
+            Event::Eof => return Err(Fault::Damaged),
+            _ => {}
+        }
+    }
+}
+
+fn check_depth(depth: usize) -> Result<(), Fault> {
+    if depth > MAX_DEPTH {
+        return Err(Fault::Limit(format!(
+            "nests elements more than {MAX_DEPTH} deep"
+        )));
+    }
+    Ok(())
+}
+
+/// The element that `tag` has just opened.
+fn read_element<'a>(
+    tag: BytesStart<'a>,
+    reader: &mut Reader<&'a [u8]>,
+) -> Result<Element<'a>, Fault> {
+    let mut current = Element::new(tag);
+    let mut ancestors = Vec::new();
     for _ in 0..MAX_NODES {
         let node = loop {
             break match reader.read_event().map_err(|_| Fault::Damaged)? {
-                Event::Start(_) if open.len() == MAX_DEPTH => {
-                    return Err(Fault::Limit(format!(
-                        "nests elements more than {MAX_DEPTH} deep"
-                    )));
-                }
                 Event::Start(tag) => {
-                    open.push(Element::new(tag));
+                    ancestors.push(std::mem::replace(&mut current, Element::new(tag)));
+                    check_depth(ancestors.len() + 1)?;
                     continue;
                 }
                 Event::End(_) => {
-                    let mut element = open.pop().ok_or(Fault::Damaged)?;
-                    element.children.shrink_to_fit();
-                    Node::Element(element)
+                    let Some(parent) = ancestors.pop() else {
+                        return Ok(current);
+                    };
+                    current.children.shrink_to_fit();
+                    Node::Element(std::mem::replace(&mut current, parent))
                 }
                 Event::Empty(tag) => Node::Element(Element::new(tag)),
                 Event::Text(text) => Node::Text(text.into_inner()),
@@ -50,16 +101,15 @@ pub(super) fn parse(text: &str) -> Result<Element<'_>, Fault> {
                     Ok(Some(character)) => character.to_string().into(),
                     _ => resolve_predefined_entity(&name).unwrap_or_default().into(),
                 }),
-                Event::Eof if open.is_empty() => return Ok(Element::new(BytesStart::new(""))),
                 Event::Eof => return Err(Fault::Damaged),
                 _ => continue,
             };
         };
-        match (open.last_mut(), node) {
-            (Some(parent), node) => parent.children.push(node),
-            (None, Node::Element(root)) => return Ok(root),
-            (None, Node::Text(_)) => {}
+        // Most elements have one child.
+        if current.children.is_empty() {
+            current.children.reserve_exact(1);
         }
+        current.children.push(node);
     }
     Err(Fault::Limit(format!(
         "has a part with more than {MAX_NODES} XML nodes"
@@ -96,6 +146,17 @@ impl<'a> Element<'a> {
             .is_some_and(|found| found == value)
     }
 
+    /// An attribute that is a Boolean of XML Schema.
+    pub fn flag(&self, attribute: &str) -> Option<bool> {
+        Some(matches!(&*self.attribute(attribute)?, "1" | "true"))
+    }
+
+    /// Whether a property such as `<b/>` is on, as it is unless its `val` says otherwise.
+    pub fn is_on(&self) -> bool {
+        let value = self.attribute("val");
+        !matches!(value.as_deref(), Some("0" | "false" | "off" | "none"))
+    }
+
     pub fn number(&self, attribute: &str) -> Option<usize> {
         self.attribute(attribute)?
             .parse::<u32>()
@@ -124,6 +185,10 @@ impl<'a> Element<'a> {
         self.child(child)?.attribute("val")
     }
 
+    pub fn number_value(&self, child: &str) -> Option<usize> {
+        self.child(child)?.number("val")
+    }
+
     /// The first descendant with this name.
     pub fn find(&self, name: &str) -> Option<&Element<'a>> {
         self.elements().find_map(|element| {
@@ -133,10 +198,13 @@ impl<'a> Element<'a> {
         })
     }
 
-    pub fn text(&self) -> String {
+    pub fn text(&self) -> Cow<'_, str> {
+        if let [Node::Text(text)] = &self.children[..] {
+            return Cow::Borrowed(text);
+        }
         let mut text = String::new();
         self.gather_text(&mut text);
-        text
+        text.into()
     }
 
     fn gather_text(&self, out: &mut String) {

@@ -166,7 +166,7 @@ fn anything_else_is_named_with_its_size_and_never_shown() {
             "an archive (application/gzip, 10 bytes)",
         ),
         (
-            &zipped(&vec![("notes.txt", "Hello".into())]),
+            &zipped(&[("notes.txt", "Hello")]),
             "an archive (application/zip, ",
         ),
         (

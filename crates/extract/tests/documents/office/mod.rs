@@ -1,5 +1,12 @@
 //! Office files and e-books.
 
+mod load;
+mod open_document;
+mod properties;
+mod sheets;
+mod slides;
+mod word;
+
 use fetch_guard_extract::{ExtractError, Mode};
 
 use crate::fixtures::office::*;
@@ -93,32 +100,19 @@ fn odt_keeps_its_structure() {
 
 #[test]
 fn open_document_sheets_and_slides_are_read_too() {
-    let file = |kind, body| {
-        let content = format!(
-            "<office:document-content><office:body>{body}</office:body></office:document-content>"
-        );
-        vec![
-            (
-                "mimetype",
-                format!("application/vnd.oasis.opendocument.{kind}"),
-            ),
-            ("META-INF/manifest.xml", "<manifest/>".into()),
-            ("content.xml", content),
-        ]
-    };
     let sheet = "<table:table table:name='Ports'><table:table-row>\
         <table:table-cell office:value-type='string'><text:p>Oban</text:p></table:table-cell>\
         <table:table-cell office:value-type='float' office:value='9'/>\
         </table:table-row></table:table>";
     assert_eq!(
-        text_of(&file("spreadsheet", sheet)),
+        text_of(&open_document("spreadsheet", "", sheet)),
         "## Ports\n\n| Oban | 9 |\n| --- | --- |"
     );
     let slide = "<draw:page><draw:frame presentation:class='title'>
         <draw:text-box><text:p>Tide tables</text:p></draw:text-box></draw:frame>
         <draw:frame><draw:text-box><text:p>A chart</text:p></draw:text-box></draw:frame></draw:page>";
     assert_eq!(
-        text_of(&file("presentation", slide)),
+        text_of(&open_document("presentation", "", slide)),
         "## Tide tables\n\nA chart"
     );
 }
@@ -135,6 +129,16 @@ fn epub_gives_chapters_in_the_order_of_its_spine() {
         outline(&extracted),
         [(1, "Flood", "# Flood"), (1, "Ebb", "# Ebb")]
     );
+}
+
+#[test]
+fn epub_follows_its_style_sheets() {
+    let chapter = "<html><head><link href='css/a.css' rel='stylesheet'/></head><body><p>10<span class='up'>6</span></p></body></html>";
+    let parts = [
+        ("book/b.xhtml", chapter),
+        ("book/css/a.css", ".up { vertical-align: super }"),
+    ];
+    assert!(text_of(&with(epub_report(), &parts)).ends_with("10^6"));
 }
 
 #[test]

@@ -1,19 +1,9 @@
 //! Assembles a document's Markdown, block by block.
 
+mod properties;
+
 use crate::{Anchor, Extracted, Extraction, Heading, Note, markdown};
-
-const MAX_PROPERTY_CHARS: usize = 300;
-
-/// What a file says about itself. Each is cut to one short line.
-#[derive(Default)]
-pub(crate) struct Properties {
-    pub title: Option<String>,
-    pub author: Option<String>,
-    /// In ISO 8601.
-    pub published: Option<String>,
-    /// A BCP 47 tag.
-    pub language: Option<String>,
-}
+pub(crate) use properties::Properties;
 
 #[derive(Default)]
 pub(crate) struct Document {
@@ -25,6 +15,10 @@ pub(crate) struct Document {
 impl Document {
     pub fn len(&self) -> usize {
         self.out.text.len()
+    }
+
+    pub fn into_text(self) -> String {
+        self.out.text
     }
 
     /// Plain text as Markdown.
@@ -107,22 +101,13 @@ impl Document {
         }
     }
 
-    pub fn finish(self, title: Option<&str>) -> Extracted {
-        self.finish_with(Properties {
-            title: title.map(str::to_owned),
-            ..Properties::default()
-        })
-    }
-
     pub fn finish_with(mut self, properties: Properties) -> Extracted {
-        let mut line = |text: Option<String>| {
-            let line = one_line(&self.visible(&text?));
-            (!line.is_empty()).then(|| line.chars().take(MAX_PROPERTY_CHARS).collect::<String>())
-        };
-        let title = line(properties.title);
-        let author = line(properties.author);
-        let published = line(properties.published);
-        let language = line(properties.language);
+        let Properties {
+            title,
+            author,
+            published,
+            language,
+        } = properties.checked(|text| one_line(&self.visible(text)));
         if self.hidden > 0 {
             self.note(Note::HiddenText {
                 pieces: None,

@@ -1,0 +1,70 @@
+//! The figures of an OpenDocument chart, from the table that the chart keeps of them.
+
+use ssfmt::DateSystem;
+
+use super::data_styles::DataStyles;
+use super::styles::Styles;
+use crate::office::markup::Markup;
+use crate::office::number_format::{NumberFormat, general};
+use crate::office::xml::Element;
+
+/// `content` is the root of the chart's own part.
+pub(super) fn write(content: &Element<'_>, chart: &Element<'_>, out: &mut Markup) {
+    let (mut styles, mut formats) = (Styles::default(), DataStyles::default());
+    for group in content.all("automatic-styles") {
+        styles.add(group);
+        formats.add(group);
+    }
+    let axes = || chart.all("plot-area").flat_map(|plot| plot.all("axis"));
+    let titles = chart.all("title").chain(chart.all("subtitle"));
+    for title in titles.chain(axes().flat_map(|axis| axis.all("title"))) {
+        title.all("p").for_each(|line| out.line(&line.text()));
+    }
+    let data_style = |dimension| {
+        let mut found = axes().filter(|axis| axis.is("dimension", dimension));
+        let only = found.next().filter(|_| found.next().is_none())?;
+        styles
+            .data_style(&only.attribute("style-name")?)
+            .map(String::from)
+    };
+    let format = |name: &str| formats.get(name).map(NumberFormat::with_all_decimals);
+    let groups = || content.all("automatic-styles").flat_map(Element::elements);
+    let categories = data_style("x").and_then(|name| {
+        let is_date = groups().any(|style| style.name() == "date-style" && style.is("name", &name));
+        is_date
+            .then(|| NumberFormat::built_in(14))
+            .or(format(&name))
+    });
+    // Bars of full length have an axis of shares, which is not the figures' unit.
+    let shows_shares = groups()
+        .flat_map(Element::elements)
+        .any(|group| group.flag("percentage") == Some(true));
+    let values = data_style("y")
+        .filter(|_| !shows_shares)
+        .and_then(|name| format(&name));
+
+    out.close_lists(0);
+    out.raw("<table>");
+    let groups = chart.all("table").flat_map(Element::elements);
+    for row in groups.flat_map(|group| group.all("table-row")) {
+        out.raw("<tr>");
+        for (column, cell) in row.all("table-cell").enumerate() {
+            let format = if column == 0 { &categories } else { &values };
+            let value = cell
+                .attribute("value")
+                .and_then(|value| value.parse::<f64>().ok());
+            let text = match (value, format) {
+                (Some(value), _) if value.is_nan() => String::new(),
+                (Some(value), Some(format)) => format.show(value, DateSystem::Date1900),
+                (Some(value), None) => general(value),
+                (None, _) => cell
+                    .child("p")
+                    .map(Element::text)
+                    .unwrap_or_default()
+                    .into_owned(),
+            };
+            out.element("td", &text);
+        }
+    }
+    out.raw("</table>");
+}
