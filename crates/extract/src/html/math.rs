@@ -13,8 +13,7 @@ pub(super) fn to_tex(dom: &mut Dom) {
         .any(|script| is_tex_script(dom, script));
     let mut node = 1;
     while node < dom.len() {
-        let class = dom.attr(node, Attr::Class);
-        if has_sources && class.starts_with("MathJax") {
+        if has_sources && dom.attr(node, Attr::Class).starts_with("MathJax") {
             dropped.push(node);
         } else if !holds_formula(dom, node) {
             node += 1;

@@ -25,7 +25,24 @@ pub(super) struct Openers<'a> {
 impl<'a> Openers<'a> {
     pub fn new(dom: &'a Dom, lengths: &'a Lengths<'a>) -> Self {
         let mut targets = FxHashSet::default();
+        let (mut landmarks, mut has_unread_sheet) = ([None, None], false);
         for node in 0..dom.len() {
+            match dom.tag(node) {
+                Tag::Text => continue,
+                tag @ (Tag::H1 | Tag::Main) => {
+                    landmarks[usize::from(tag == Tag::Main)]
+                        .get_or_insert(node..node)
+                        .end = node + 1;
+                }
+                Tag::Link if !has_unread_sheet => {
+                    has_unread_sheet = dom
+                        .attr(node, Attr::Rel)
+                        .to_ascii_lowercase()
+                        .contains("stylesheet")
+                        || dom.attr_named(node, "as") == Some("style");
+                }
+                _ => {}
+            }
             targets.extend(
                 dom.attr(node, Attr::Href)
                     .strip_prefix('#')
@@ -36,17 +53,10 @@ impl<'a> Openers<'a> {
                 targets.extend(ids.map(|id| id.trim_start_matches('#')));
             }
         }
-        let span = |tag| Some(dom.all(tag).next()?..dom.all(tag).last()? + 1);
-        let has_unread_sheet = dom.all(Tag::Link).any(|link| {
-            dom.attr(link, Attr::Rel)
-                .to_ascii_lowercase()
-                .contains("stylesheet")
-                || dom.attr_named(link, "as") == Some("style")
-        });
         Self {
             has_unread_sheet,
             dom,
-            landmarks: [span(Tag::H1), span(Tag::Main)],
+            landmarks,
             roles: Roles::default(),
             targets,
             script_searches_left: 8,
@@ -76,11 +86,14 @@ impl<'a> Openers<'a> {
         {
             return true;
         }
-        // So do custom elements, until their scripts define them.
+        // So do custom elements and their slots, until their scripts define them.
         let is_custom = |inner| dom.has(inner, Attr::ElementName);
         if self.has_unread_sheet
             && means == Means::VISIBILITY
-            && (node..dom.end(node)).take(8).any(is_custom)
+            && (node..dom.end(node))
+                .take(8)
+                .chain([dom.parent(node)])
+                .any(is_custom)
         {
             return true;
         }

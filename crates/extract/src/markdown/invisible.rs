@@ -5,6 +5,16 @@ use std::borrow::Cow;
 const BLACK_FLAG: char = '\u{1F3F4}';
 const CANCEL_TAG: char = '\u{E007F}';
 
+/// By byte: the controls, and the first bytes of the other characters that matter.
+const MAY_START_ONE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        table[byte] = matches!(byte, 0..=8 | 0x0B..=0x1F | 0x7F | 0xC2 | 0xE2 | 0xEF | 0xF0 | 0xF3);
+        byte += 1;
+    }
+    table
+};
+
 /// Removes invisible characters, and adds to `smuggled` the number that could spell out text.
 ///
 /// Joiners, direction marks and single variation selectors stay: scripts and emoji need them.
@@ -27,6 +37,12 @@ pub(crate) fn spell_out_controls(code: &str) -> Cow<'_, str> {
             || matches!(c, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
     };
     let (mut out, mut copied) = (String::new(), 0);
+    if !code
+        .bytes()
+        .any(|byte| MAY_START_ONE[usize::from(byte)] || byte == 0xD8)
+    {
+        return Cow::Borrowed(code);
+    }
     for (at, control) in code.char_indices().filter(|&(_, c)| is_spelled(c)) {
         // UTF-8 that was once read as Latin-1 is full of C1 codes, which control nothing.
         let is_latin_1 = |c| matches!(c, '\u{80}'..='\u{FF}');
@@ -46,23 +62,21 @@ pub(crate) fn spell_out_controls(code: &str) -> Cow<'_, str> {
 }
 
 fn strip<'a>(text: &'a str, smuggled: &mut usize, strips_all: bool) -> Cow<'a, str> {
-    let may_start_one = |byte: u8| {
-        (byte < 0x20 && byte != b'\n' && byte != b'\t')
-            | matches!(byte, 0x7F | 0xC2 | 0xE2 | 0xEF | 0xF3)
-    };
-    // Without an early exit, the loop is vectorised.
-    if !text
-        .bytes()
-        .fold(false, |any, byte| any | may_start_one(byte))
-    {
-        return Cow::Borrowed(text);
-    }
     let mut out = String::new();
-    let (mut copied, mut flag_end, mut modifiers) = (0, 0, 0);
-    for (at, character) in text.char_indices() {
+    let (mut copied, mut flag_end, mut modifiers, mut end) = (0, 0, 0, 0);
+    while let Some(skipped) = text.as_bytes()[end..]
+        .iter()
+        .position(|&byte| MAY_START_ONE[usize::from(byte)])
+    {
+        let at = end + skipped;
+        let character = text[at..].chars().next().unwrap_or_default();
+        end = at + character.len_utf8();
         let is_modifier = matches!(character, '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}')
             || (strips_all && matches!(character, '\u{200C}'..='\u{200F}'));
-        modifiers = if is_modifier { modifiers + 1 } else { 0 };
+        modifiers = match (is_modifier, skipped) {
+            (true, 0) => modifiers + 1,
+            _ => usize::from(is_modifier),
+        };
         match character {
             BLACK_FLAG => {
                 flag_end = at + regional_flag_length(&text[at..]);
@@ -77,7 +91,7 @@ fn strip<'a>(text: &'a str, smuggled: &mut usize, strips_all: bool) -> Cow<'a, s
             _ => continue,
         }
         out.push_str(&text[copied..at]);
-        copied = at + character.len_utf8();
+        copied = end;
     }
     if copied == 0 {
         return Cow::Borrowed(text);

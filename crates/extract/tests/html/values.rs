@@ -23,6 +23,7 @@ fn raised_and_lowered_text_never_joins_a_number() {
             "H<sub>2</sub>O 101<sub>2</sub> V<sub>max</sub>",
             "H₂O 101_2 V_max",
         ),
+        ("$<b>698</b><sup>.50</sup>", "$**698**.50"),
         ("1<sup>3</sup>/<sub>4</sub> cups", "1 3/4 cups"),
         ("<code>2<sup>32</sup></code>", "`2^32`"),
     ]);

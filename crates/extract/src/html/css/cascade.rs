@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::effect::{Effect, Property};
 use super::matching::{Matcher, When};
 use super::page_names::PageNames;
-use super::rules::{Bucket, Rules};
+use super::rules::Rules;
 use super::values::Value;
 use super::{declarations, presumed, sheet};
 use crate::html::dom::{Dom, NodeId};
@@ -34,6 +34,8 @@ pub(in crate::html) struct Cascade<'a> {
     inline_styles: FxHashMap<&'a str, Effect>,
     /// The styles of reopened elements, by where their attributes start.
     copies: FxHashMap<u32, Computed>,
+    /// Scratch space for an element's buckets, and for the rules in them that match.
+    keys: Vec<u32>,
     matched: Vec<((u32, u32), Effect)>,
 }
 
@@ -47,6 +49,7 @@ impl<'a> Cascade<'a> {
             matcher: Matcher::new(dom, names),
             inline_styles: FxHashMap::default(),
             copies: FxHashMap::default(),
+            keys: Vec::new(),
             matched: Vec::new(),
         }
     }
@@ -74,49 +77,62 @@ impl<'a> Cascade<'a> {
     }
 
     fn compute_anew(&mut self, node: NodeId, inherited: u64) -> Computed {
-        let (dom, tag) = (self.dom, self.dom.tag(node));
         let mut style = Computed {
             effect: self.matcher.names.presumed(node),
             inline: self.inline_style(node),
             ..Computed::default()
         };
+        let (dom, names, index) = (self.dom, &self.matcher.names, &self.rules.index);
         presumed::add_markup(&mut style.effect, dom, node);
-        let (names, rules) = (&self.matcher.names, &self.rules);
-        let own_names = names
-            .classes_of(node)
-            .iter()
-            .copied()
-            .chain(names.id_of(dom, node));
-        let mut buckets: Vec<(&Bucket, bool)> = Vec::new();
-        buckets.extend(
-            own_names
-                .clone()
-                .filter_map(|name| Some((rules.by_name.get(&name)?, true))),
-        );
-        style.has_unknown_class = buckets.is_empty() && dom.has(node, Attr::Class);
-        if !rules.by_attribute.is_empty() {
-            let named = dom
-                .attribute_names(node)
-                .filter_map(|name| rules.by_attribute.get(name));
-            buckets.extend(named.map(|bucket| (bucket, true)));
+        let id = names.id_of(dom, node);
+        self.keys.clear();
+        for own in [names.classes_of(node), id.as_slice()] {
+            for &name in own {
+                if let Some(number) = index.of_name(name) {
+                    self.keys.push(number);
+                }
+                // An element is not its own ancestor, but this only spares work.
+                let until = &mut self.open_until[name as usize];
+                *until = (*until).max(dom.end(node) as u32);
+            }
         }
-        buckets.extend(rules.by_tag.get(&tag).map(|bucket| (bucket, false)));
-        buckets.extend((!rules.others.rules.is_empty()).then_some((&rules.others, false)));
+        style.has_unknown_class = self.keys.is_empty() && dom.has(node, Attr::Class);
+        index.add_attributes(dom, node, &mut self.keys);
+        let named = self.keys.len();
+        index.add_general(dom.tag(node), &mut self.keys);
+        if !self.keys.is_empty() {
+            self.apply_rules(node, &mut style, named, inherited);
+        }
+        style.effect.cascade(style.inline);
+        style
+    }
 
+    /// The first `named` keys are the element's classes, id and attributes.
+    fn apply_rules(&mut self, node: NodeId, style: &mut Computed, named: usize, inherited: u64) {
+        let buckets = self
+            .keys
+            .iter()
+            .map(|&number| &self.rules.buckets[number as usize]);
         // Most rules only turn off what nothing turns on, and need no matching.
-        let from_sheets = buckets.iter().fold(0, |on, (bucket, _)| on | bucket.on);
+        let from_sheets = buckets.clone().fold(0, |on, bucket| on | bucket.on);
         let contested = relevant(
-            tag,
+            self.dom.tag(node),
             from_sheets | style.effect.on | style.inline.on | inherited,
         );
-        for (bucket, is_named) in buckets {
+        if contested == 0 {
+            return;
+        }
+        for (place, bucket) in buckets.enumerate() {
             self.matched.extend(&bucket.plain);
-            for rule in bucket.rules.iter().take_while(|_| self.matcher.spend(1)) {
+            if !self.matcher.spend(bucket.rules.len()) {
+                continue;
+            }
+            for rule in &bucket.rules {
                 let is_outside = |name| self.open_until[name as usize] as usize <= node;
                 if rule.effect.declared & contested == 0 || rule.ancestor.is_some_and(is_outside) {
                     continue;
                 }
-                let hidden = match (rule.depends_on_state, is_named) {
+                let hidden = match (rule.depends_on_state, place < named) {
                     (true, _) => from_sheets,
                     (false, true) => bucket.on,
                     (false, false) => 0,
@@ -133,12 +149,6 @@ impl<'a> Cascade<'a> {
         for (_, effect) in self.matched.drain(..) {
             style.effect.cascade(effect);
         }
-        style.effect.cascade(style.inline);
-        for name in own_names {
-            let until = &mut self.open_until[name as usize];
-            *until = (*until).max(dom.end(node) as u32);
-        }
-        style
     }
 
     fn inline_style(&mut self, node: NodeId) -> Effect {

@@ -47,9 +47,6 @@ impl Property {
     /// Drawn as generated content.
     pub const TICK: u64 = 1 << 35;
     pub const CROSS: u64 = 1 << 36;
-    /// Named by a class.
-    pub const TICK_CLASS: u64 = 1 << 37;
-    pub const CROSS_CLASS: u64 = 1 << 38;
 
     pub const DISPLAY: u64 = Self::BLOCK | Self::ITEMS | Self::CELL | Self::INLINE_BLOCK;
     pub const SHIFTS: u64 = Self::TOP | Self::SHIFTED_UP | Self::SHIFTED_DOWN;

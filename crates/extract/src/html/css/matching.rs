@@ -41,7 +41,7 @@ impl<'a> Matcher<'a> {
     /// Returns whether the budget held that many steps.
     #[inline]
     pub fn spend(&self, steps: usize) -> bool {
-        count_work(steps);
+        count_work(steps.min(self.steps_left.get()));
         self.steps_left
             .set(self.steps_left.get().saturating_sub(steps));
         self.steps_left.get() > 0

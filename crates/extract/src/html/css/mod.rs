@@ -4,6 +4,7 @@ mod cascade;
 mod declarations;
 mod effect;
 mod hiding;
+mod index;
 mod matching;
 mod media;
 mod page_names;

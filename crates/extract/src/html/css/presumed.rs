@@ -2,7 +2,7 @@
 //! frameworks define in sheets that we don't fetch. Any rule of the page overrides it.
 
 use super::effect::{Effect, Means, Property as P};
-use crate::html::dom::{Dom, NodeId, Sign};
+use crate::html::dom::{Dom, NodeId};
 use crate::html::names::{Attr, Tag};
 
 pub(super) fn by_classes(list: &str) -> Effect {
@@ -34,11 +34,6 @@ pub(super) fn by_classes(list: &str) -> Effect {
     if on as u8 != 0 && list.split_ascii_whitespace().any(shows_on_some_screen) {
         on &= !u64::from(u8::MAX);
     }
-    on |= match Sign::of_classes(list) {
-        Some(Sign::Tick) => P::TICK_CLASS,
-        Some(Sign::Cross) => P::CROSS_CLASS,
-        None => 0,
-    };
     Effect {
         declared: on,
         on,

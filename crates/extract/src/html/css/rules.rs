@@ -1,8 +1,7 @@
 //! Rules, filed under the name that an element must have for each to be worth trying.
 
-use rustc_hash::FxHashMap;
-
 use super::effect::{Effect, Property};
+use super::index::{Index, Key};
 use super::page_names::NameId;
 use super::selector::{Part, depends_on_state, specificity};
 use crate::html::names::Tag;
@@ -29,10 +28,9 @@ pub(super) struct Bucket<'a> {
 
 #[derive(Default)]
 pub(super) struct Rules<'a> {
-    pub by_name: FxHashMap<NameId, Bucket<'a>>,
-    pub by_tag: FxHashMap<Tag, Bucket<'a>>,
-    pub by_attribute: FxHashMap<String, Bucket<'a>>,
-    pub others: Bucket<'a>,
+    pub index: Index,
+    /// By the numbers of the index.
+    pub buckets: Vec<Bucket<'a>>,
     pub has_counters: bool,
     count: u32,
 }
@@ -63,18 +61,21 @@ impl<'a> Rules<'a> {
         .or(first(|part| {
             matches!(part, Part::Class { name: Some(_), .. } | Part::Attribute(_))
         }));
-        let bucket = match key {
+        let number = self.index.number(match key {
             Some(
                 &(Part::Class {
                     name: Some(name), ..
                 }
                 | Part::Id(Some(name))),
-            ) => self.by_name.entry(name).or_default(),
-            Some(&Part::Type(tag, _)) => self.by_tag.entry(tag).or_default(),
-            Some(Part::UnknownType(_)) => self.by_tag.entry(Tag::Unknown).or_default(),
-            Some(Part::Attribute(test)) => self.by_attribute.entry(test.name.clone()).or_default(),
-            _ => &mut self.others,
-        };
+            ) => Key::Name(name),
+            Some(&Part::Type(tag, _)) => Key::Tag(tag),
+            Some(Part::UnknownType(_)) => Key::Tag(Tag::Unknown),
+            Some(Part::Attribute(test)) => Key::Attribute(&test.name),
+            _ => Key::Any,
+        });
+        self.buckets
+            .resize_with(self.buckets.len().max(number + 1), Bucket::default);
+        let bucket = &mut self.buckets[number];
         bucket.on |= effect.on;
         if let [Part::Class { .. } | Part::Id(_)] = selector[..] {
             bucket.plain.retain_mut(|(_, earlier)| {
@@ -134,6 +135,14 @@ fn required_ancestor(selector: &[Part]) -> Option<NameId> {
     (compounds(selector).skip(1).zip(combinators))
         .filter(|(_, combinator)| matches!(combinator, Part::Combinator(' ' | '>')))
         .find_map(|(compound, _)| required_name(compound)?)
+}
+
+/// Whether a selector that is still being read has just asked for a name that the page lacks.
+pub(super) fn has_failed(so_far: &[Part]) -> bool {
+    matches!(
+        so_far.last(),
+        Some(Part::Class { name: None, .. } | Part::Id(None))
+    ) && compounds(so_far).next().and_then(required_name) == Some(None)
 }
 
 /// Whether the page has the names that the selector needs.

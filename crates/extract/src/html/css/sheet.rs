@@ -4,7 +4,7 @@ use cssparser::{Parser, Token};
 
 use super::effect::{Effect, Property};
 use super::page_names::PageNames;
-use super::rules::{Rules, can_match};
+use super::rules::{Rules, can_match, has_failed};
 use super::selector::{self, Part};
 use super::values::{Parsed, Value};
 use super::{declarations, media};
@@ -58,8 +58,9 @@ impl<'a> Reader<'a, '_> {
                     }
                 }
                 _ if is_valid => {
-                    is_valid =
-                        selector::extend(&mut parts, token.clone(), input, self.names, 0).is_ok();
+                    is_valid = selector::extend(&mut parts, token.clone(), input, self.names, 0)
+                        .is_ok()
+                        && !has_failed(&parts);
                 }
                 _ => {}
             }

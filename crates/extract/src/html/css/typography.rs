@@ -84,7 +84,8 @@ pub(super) fn declare(effect: &mut Effect, name: Name, value: &Value) {
 }
 
 fn shift(effect: &mut Effect, up: f32) {
-    if up != 0.0 {
+    // Further than a line, it moves a box and not a character.
+    if up != 0.0 && up.abs() <= 20.0 {
         let bit = if up > 0.0 {
             P::SHIFTED_UP
         } else {

@@ -63,6 +63,7 @@ impl Dom {
             .inspect(|value| count_work(value.len()))
     }
 
+    #[inline]
     fn find_attr(&self, node: NodeId, name: Attr) -> Option<&str> {
         let found = self.searched(node).find(|found| found.kind == name)?;
         Some(&self.strings[found.value.range()])
@@ -80,12 +81,13 @@ impl Dom {
         self.searched(node).map(|found| &self.strings[found.name()])
     }
 
-    fn searched(&self, node: NodeId) -> impl Iterator<Item = &Attribute> {
+    #[inline]
+    fn searched(&self, node: NodeId) -> std::slice::Iter<'_, Attribute> {
         let all = match self.tag(node).holds_text() {
             true => 0..0,
             false => self.nodes[node].payload.span.range(),
         };
-        self.attributes[all].iter().take(MAX_SEARCHED)
+        self.attributes[all.start..all.end.min(all.start + MAX_SEARCHED)].iter()
     }
 
     pub fn attr_is(&self, node: NodeId, name: Attr, value: &str) -> bool {

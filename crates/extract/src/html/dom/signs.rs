@@ -19,10 +19,6 @@ impl Sign {
         }
     }
 
-    pub fn of_classes(list: &str) -> Option<Self> {
-        list.split_ascii_whitespace().find_map(Self::named)
-    }
-
     /// By a name such as `bi-x-circle`, `checkIcon` or `tick_green`.
     fn named(name: &str) -> Option<Self> {
         let (mut sure, mut likely, mut others) = (None, None, 0);
@@ -56,29 +52,32 @@ impl Sign {
         }
     }
 
-    /// By what an element without text draws, or by any name but those of its own classes.
+    /// By what an element without text draws, or by any of its names.
     pub fn of_element(dom: &Dom, node: NodeId) -> Option<Self> {
         let label = |text: &str| match text.trim() {
             "✓" | "✔" | "✔️" | "✅" => Some(Self::Tick),
             "✗" | "✘" | "✕" | "❌" => Some(Self::Cross),
             text => Self::named(text).filter(|_| text.len() <= 32),
         };
-        let labelled = [
-            Attr::AriaLabel,
-            Attr::Title,
-            Attr::Alt,
-            Attr::Name,
-            Attr::Component,
-        ]
-        .into_iter()
-        .filter(|&name| dom.has(node, name))
-        .find_map(|name| label(dom.attr(node, name)));
+        let by_class = dom.classes(node).find_map(Self::named);
+        let labelled = || {
+            [
+                Attr::AriaLabel,
+                Attr::Title,
+                Attr::Alt,
+                Attr::Name,
+                Attr::Component,
+            ]
+            .into_iter()
+            .filter(|&name| dom.has(node, name))
+            .find_map(|name| label(dom.attr(node, name)))
+        };
         let file = |url: &str| label(url.rsplit(['/', '#']).next()?.split('.').next()?);
         let drawn = || match strokes::shapes(dom, node) {
             (true, _) => Some(Self::Tick),
             (_, is_cross) => is_cross.then_some(Self::Cross),
         };
-        let named = labelled.or_else(|| match dom.tag(node) {
+        let named = by_class.or_else(labelled).or_else(|| match dom.tag(node) {
             Tag::Img if dom.attr(node, Attr::Alt).is_empty() => file(dom.attr(node, Attr::Src)),
             Tag::Svg | Tag::Unknown | Tag::Em => (node..dom.end(node)).take(8).find_map(|inner| {
                 let named = [
@@ -102,7 +101,8 @@ impl Sign {
 
     /// An icon font draws the icon's name as one glyph.
     pub fn of_ligature(dom: &Dom, node: NodeId) -> Option<Self> {
-        let is_ligature = dom.attr(node, Attr::Class).contains("material-");
+        let is_ligature =
+            dom.end(node) == node + 2 && dom.attr(node, Attr::Class).contains("material-");
         is_ligature.then(|| Self::named(&format!("icon {}", dom.raw_text(node))))?
     }
 }

@@ -14,6 +14,12 @@ pub(in crate::html) enum Fate {
 impl Dom {
     /// Removes nodes. `fates` has an entry for each.
     pub fn prune(&mut self, fates: &[Fate]) {
+        let changes = |(node, fate): (usize, &Fate)| {
+            *fate == Fate::Drop || (*fate == Fate::Empty && self.end(node) > node + 1)
+        };
+        if !fates.iter().enumerate().any(changes) {
+            return;
+        }
         // For each old place, the number of nodes kept before it, which is its new place.
         let mut moved = Vec::with_capacity(self.len() + 1);
         let (mut kept, mut skip_to) = (0, 0);

@@ -90,6 +90,14 @@ impl Tree {
     }
 
     pub fn append_text(&mut self, parent: u32, text: &[u8]) {
+        // The white space between rows and cells is never drawn, and may be half a table's nodes.
+        if matches!(
+            self.nodes[parent as usize].tag,
+            Tag::Table | Tag::RowGroup | Tag::Tr
+        ) && text.trim_ascii().is_empty()
+        {
+            return;
+        }
         let last = &mut self.nodes[self.links.last_child(parent) as usize];
         if last.tag == Tag::Text && last.payload.span.end == self.strings.len() as u32 {
             last.payload.span.end += text.len() as u32;

@@ -43,15 +43,20 @@ pub(super) fn is_decoration(dom: &Dom, node: NodeId, length: usize, in_code: boo
     }
     // Line numbers start with a digit, and all other decoration is short.
     let starts_with_digit = || {
-        dom.descendants(node).take(8).any(|inner| {
-            dom.text(inner)
-                .trim_ascii_start()
+        let first = dom
+            .descendants(node)
+            .take(8)
+            .find(|&inner| dom.own_length(inner) > 0);
+        first.is_some_and(|first| {
+            dom.text(first)
+                .trim_start()
                 .starts_with(|c: char| c.is_ascii_digit())
         })
     };
+    let is_numbered = length > 0 && dom.has(node, Attr::Class) && starts_with_digit();
     length > 0
         && dom.has(node, Attr::Class)
-        && (length <= 32 || starts_with_digit())
+        && (length <= 32 || is_numbered)
         && dom.classes(node).any(|class| match class {
             "headerlink" | "hash-link" | "header-anchor" | "mw-editsection" | "copybutton" => {
                 is_small || class == "mw-editsection"
@@ -61,7 +66,7 @@ pub(super) fn is_decoration(dom: &Dom, node: NodeId, length: usize, in_code: boo
             "ln" | "hljs-ln-numbers" | "cm-gutters" | "gutter" | "lnt" | "blob-num" | "lnr" => {
                 holds_only_numbers(dom, node)
             }
-            _ => names_line_numbers(class) && holds_only_numbers(dom, node),
+            _ => is_numbered && names_line_numbers(class) && holds_only_numbers(dom, node),
         })
         || (in_code && tag == Tag::A && is_small && is_own_line_number(dom, node))
 }

@@ -54,14 +54,8 @@ pub(super) fn write(dom: &mut Dom) {
             item,
             leads: next_text.filter(|_| lengths.within(item..node) == 0),
         };
-        let is_control = above().any(|above| {
-            matches!(
-                dom.tag(above),
-                Tag::A | Tag::Button | Tag::Label | Tag::Summary
-            )
-        });
-        match above().find(|&above| matches!(dom.tag(above), Tag::Td | Tag::Th)) {
-            Some(cell) if lengths.of(cell) == 0 || !is_control => put(
+        match above().any(|above| matches!(dom.tag(above), Tag::Td | Tag::Th)) {
+            true => put(
                 dom,
                 &mut edits,
                 Icon {
@@ -69,12 +63,11 @@ pub(super) fn write(dom: &mut Dom) {
                     ..icon
                 },
             ),
-            None if !is_control => {
+            false => {
                 let is_wider = |&above: &NodeId| lengths.of(above) > lengths.of(item);
                 let group = dom.lineage(item).take(3).find(is_wider);
                 groups.entry(group.unwrap_or(item)).or_default().push(icon);
             }
-            _ => {}
         }
     }
     let mut lines = Vec::new();

@@ -30,21 +30,23 @@ impl Hidden {
         }
     }
 
-    /// Most comments are markup that was put aside, or mark where a part or a tool's output starts.
+    /// Most comments are markup that was put aside, a tool's mark or the name of a part. Only a
+    /// sentence counts, or something much like one.
     pub fn add_comment(&mut self, text: &str) {
-        let is_note = || {
-            let mut first = text
-                .split(|c: char| !c.is_alphabetic())
-                .find(|word| !word.is_empty());
-            first
-                .take_if(|word| {
-                    !["begin", "start", "end"]
-                        .iter()
-                        .any(|mark| word.eq_ignore_ascii_case(mark))
-                })
-                .is_some()
+        if text.contains(['<', '{', '=']) || text.trim_start().starts_with('[') {
+            return;
+        }
+        let is_plain = |word: &&str| {
+            word.trim_end_matches(['.', ','])
+                .chars()
+                .all(|c| c.is_alphabetic() && !c.is_uppercase())
         };
-        if !text.contains(['<', '{', '=']) && !text.contains("://") && is_note() {
+        let plain_words = text
+            .split_whitespace()
+            .filter(is_plain)
+            .take(PROSE_WORDS)
+            .count();
+        if plain_words == PROSE_WORDS || text.trim_end().ends_with(['.', '!', '?', '。']) {
             self.add_text(text);
         }
     }

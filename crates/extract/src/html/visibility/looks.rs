@@ -22,6 +22,8 @@ pub(super) struct Setting {
     pub font: Option<SymbolFont>,
     has_items: bool,
     is_row: bool,
+    in_control: bool,
+    in_empty_cell: bool,
     /// The bits of a look that a table's rows and column groups hand on.
     handed_on: u16,
 }
@@ -54,8 +56,9 @@ pub(super) fn of(
         let is_short =
             (1..=MAX_SCRIPT_LENGTH).contains(&length) && !matches!(tag, Tag::Sup | Tag::Sub);
         let is_raised = is_short && (effect.has(P::SUPER) || is_small(P::TOP | P::SHIFTED_UP));
-        let is_lowered =
-            is_short && !is_raised && (effect.has(P::SUB) || is_small(P::SHIFTED_DOWN));
+        let is_lowered = is_short
+            && !is_raised
+            && (effect.has(P::SUB) || (is_small(P::SHIFTED_DOWN) && !effect.has(P::ABSOLUTE)));
         let is_boxed = above.has_items
             || effect.has(P::CELL | P::ABSOLUTE)
             || (effect.has(P::FLOAT) && length > 1);
@@ -73,7 +76,17 @@ pub(super) fn of(
             effect.has(P::INLINE_BLOCK | P::MARGIN | P::FLOAT) || (is_unexplained && above.is_row),
         );
     }
-    let sign = sign(dom, node, style, length);
+    // The icons of links, buttons and menus answer nothing, unless they are all that a cell holds.
+    let in_control = match tag {
+        Tag::Td | Tag::Th => false,
+        Tag::A | Tag::Button | Tag::Label | Tag::Summary | Tag::Nav => {
+            above.in_control || !above.in_empty_cell
+        }
+        _ => above.in_control,
+    };
+    let sign = (!in_control)
+        .then(|| sign(dom, node, style, length))
+        .flatten();
     set(Look::TICK, sign == Some(Sign::Tick));
     set(Look::CROSS, sign == Some(Sign::Cross));
     if matches!(tag, Tag::Ol | Tag::Ul | Tag::Li) {
@@ -84,6 +97,11 @@ pub(super) fn of(
     let setting = Setting {
         font: effect.font(above.font),
         has_items: effect.has(P::ITEMS),
+        in_control,
+        in_empty_cell: above.in_empty_cell
+            || (length == 0
+                && (matches!(tag, Tag::Td | Tag::Th)
+                    || dom.attr(node, Attr::Role).ends_with("cell"))),
         is_row: match tag.is_block() {
             true => length <= MAX_ROW_LENGTH || (tag != Tag::P && is_bare()),
             false => above.is_row && length <= 4 * MAX_ROW_LENGTH,
@@ -104,16 +122,14 @@ fn is_number(dom: &Dom, node: NodeId) -> bool {
 }
 
 fn sign(dom: &Dom, node: NodeId, style: &Computed, length: usize) -> Option<Sign> {
-    let pick = |tick, cross| {
-        let tick = style.effect.has(tick).then_some(Sign::Tick);
-        style.effect.has(cross).then_some(Sign::Cross).or(tick)
-    };
-    pick(P::TICK, P::CROSS).or_else(|| match (dom.tag(node), length) {
+    match (dom.tag(node), length) {
+        _ if style.effect.has(P::CROSS) => Some(Sign::Cross),
+        _ if style.effect.has(P::TICK) => Some(Sign::Tick),
         (Tag::Input | Tag::Label | Tag::Br, _) => None,
-        (_, 0) => pick(P::TICK_CLASS, P::CROSS_CLASS).or_else(|| Sign::of_element(dom, node)),
+        (_, 0) => Sign::of_element(dom, node),
         (Tag::Em | Tag::Span | Tag::Unknown, ..=24) => Sign::of_ligature(dom, node),
         _ => None,
-    })
+    }
 }
 
 fn list_style(dom: &Dom, node: NodeId, style: &Computed, sheets: Sheets) -> u16 {

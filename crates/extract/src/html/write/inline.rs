@@ -197,6 +197,9 @@ impl<'a> Inline<'a> {
         }
         // Emoji are often drawn as images.
         if !alt.contains(char::is_alphanumeric) || self.is_heading {
+            if alt.starts_with(char::is_alphanumeric) {
+                self.line.space();
+            }
             self.line.text(&alt);
             return self.line.space();
         }

@@ -49,6 +49,8 @@ impl Script {
             true if is_simple => Self::Marks("_", ""),
             true => Self::Marks("_(", ")"),
             false if text.starts_with('[') || is_suffix(text) => Self::Marks("", ""),
+            // Cents with their point.
+            false if follows_digit && text.starts_with(['.', ',']) => Self::Marks("", ""),
             false if text.starts_with('(') && text.ends_with(')') => Self::Marks("", ""),
             false if is_number && is_slash(after) && has_denominator(dom, node) => {
                 Self::Marks(if follows_digit { " " } else { "" }, "")
