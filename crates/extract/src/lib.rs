@@ -25,7 +25,6 @@ mod output;
 mod pdf;
 mod plain;
 mod refresh;
-#[allow(dead_code)]
 mod symbols;
 mod threads;
 pub mod wire;

@@ -47,3 +47,20 @@ fn a_refresh_names_its_target_and_only_a_prompt_one_forwards() {
         );
     }
 }
+
+#[test]
+fn a_frame_that_holds_its_own_document_gives_its_text() {
+    check(&[(
+        "a<iframe srcdoc='<h2>b</h2><p hidden>Secret'></iframe>c",
+        "a\n\n## b\n\nc",
+    )]);
+}
+
+#[test]
+fn a_refresh_for_readers_without_scripts_is_named_and_not_followed() {
+    let page = full_page(
+        "<noscript><meta http-equiv=refresh content=0;/b></noscript><script>go()</script>",
+    );
+    assert_text(&page, &["<https://example.org/b>"], &[]);
+    assert_eq!(page.refresh, None);
+}

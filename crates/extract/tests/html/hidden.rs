@@ -109,6 +109,10 @@ fn look_alikes_stay() {
         "<style>@media print { .a { display: none } } .a::after { display: none }</style><p class=a>Wanted",
         "<style>@media (max-width: 600px) { .a { display: none } }</style><p class=a>Wanted",
         "<style>.menu .a { display: none } .a.b { display: none }</style><p class=a>Wanted",
+        "<style>.a { .b { display: none } @media print { display: none } }</style><p class=a>Wanted",
+        "<style>.a:not(.is-open) { display: none }</style><p class=a>Wanted",
+        "<style>.a { display: none } .menu-open .a { display: block }</style><p class=a>Wanted",
+        "<link rel=stylesheet href=a><style>[slot] { visibility: hidden }</style><x-a><p slot=a>Wanted",
         "<style>body { display: none }</style><p>Wanted",
         "<p style='opacity:0;transform:translateY(20px)'>Wanted</p>",
         "<p>Wanted 👩‍🚀 ❤️ 🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}</p>",
@@ -170,6 +174,12 @@ fn any_selector_hides_however_many_classes_and_rules_there_are() {
             "<style>a{{content:'}}'}} {selector}{{background:url(data:a;b);display:none}}</style>\
              <div><x-a><b></b><p class=md:x data-k='a b'>Secret</p></x-a></div>"
         ));
+    }
+    for sheet in [
+        "div{color:red; > .z{display:none}}",
+        "p{&.z{@media (width>=40em){display:none}}}",
+    ] {
+        assert_hidden(&format!("<style>{sheet}</style><div><p class=z>Secret"));
     }
     let classes: String = (0..400).map(|n| format!("c{n} ")).collect();
     assert_hidden(&format!(

@@ -62,6 +62,10 @@ fn links_and_images_are_absolute_and_hold_no_data() {
             "<a href='https://a.example/'>https://a.example/</a>",
             "<https://a.example/>",
         ),
+        (
+            "<a href=/a/../b>b</a> <a href=//c.example>c</a> <a href=https://example.org.d.example/e>e</a>",
+            "[b](https://example.org/b) [c](https://c.example/) [e](https://example.org.d.example/e)",
+        ),
         ("Go!<a href=/a>now</a>", "Go\\![now](https://example.org/a)"),
         (
             "<code><a href=/f>f()</a></code>",

@@ -24,6 +24,7 @@ fn raised_and_lowered_text_never_joins_a_number() {
             "H₂O 101_2 V_max",
         ),
         ("$<b>698</b><sup>.50</sup>", "$**698**.50"),
+        ("10<sup>−</sup><sup>1</sup><sup>2</sup>", "10^−12"),
         ("1<sup>3</sup>/<sub>4</sub> cups", "1 3/4 cups"),
         ("<code>2<sup>32</sup></code>", "`2^32`"),
     ]);
@@ -147,6 +148,14 @@ fn neighbouring_boxes_stay_apart_and_one_number_stays_whole() {
         (
             "<p><span class=won>12</span><span class=lost>40</span>",
             "12 40",
+        ),
+        (
+            "<p class=flex><span>1.</span><span>25</span><span>.300</span><span>-</span><span>S</span><span>M</span>",
+            "1\\. 25 .300 - S M",
+        ),
+        (
+            "<p class=grid><span style='display:contents'><span>1</span><span>2</span></span>",
+            "1 2",
         ),
         ("<p>12<svg></svg>40", "12 40"),
         (

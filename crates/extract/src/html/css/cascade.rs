@@ -157,7 +157,13 @@ impl<'a> Cascade<'a> {
             return Effect::default();
         }
         let text = dom.whole_attr(node, Attr::Style).unwrap_or_default();
-        let read = || declarations::read(&mut Parser::new(text), &mut Value::default());
+        let read = || {
+            declarations::read(
+                &mut Parser::new(text),
+                &mut Value::default(),
+                &mut Vec::new(),
+            )
+        };
         *self.inline_styles.entry(text).or_insert_with(read)
     }
 }

@@ -8,21 +8,27 @@ use super::properties::Name;
 use super::typography;
 use super::values::Value;
 
-/// `value` is scratch space.
-pub(super) fn read<'a>(input: &mut Parser<'a>, value: &mut Value<'a>) -> Effect {
+/// `value` is scratch space. `nested` gets the source of each rule inside the block.
+pub(super) fn read<'a>(
+    input: &mut Parser<'a>,
+    value: &mut Value<'a>,
+    nested: &mut Vec<&'a str>,
+) -> Effect {
     let (mut all, mut hiding) = (Effect::default(), Hiding::default());
-    while let Ok(token) = input.next() {
+    loop {
+        let start = input.position();
+        let Ok(token) = input.next() else { break };
         let name = match token {
             Token::Ident(name) => Name::of(name),
             Token::Semicolon => continue,
             _ => None,
         };
         let Some(name) = name.filter(|_| input.try_parse(Parser::expect_colon).is_ok()) else {
-            // A nested rule ends with its block.
-            while !matches!(
-                input.next(),
-                Ok(Token::Semicolon | Token::CurlyBracketBlock) | Err(_)
-            ) {}
+            if skip_to_block(input) {
+                // This passes over the block, which the parser otherwise does only later.
+                input.skip_whitespace();
+                nested.push(input.slice_from(start));
+            }
             continue;
         };
         value.read(input);
@@ -41,4 +47,15 @@ pub(super) fn read<'a>(input: &mut Parser<'a>, value: &mut Value<'a>) -> Effect 
     }
     hiding.combine(&mut all);
     all
+}
+
+/// Reads through the next semicolon, or to the start of a block, and says which it was.
+pub(super) fn skip_to_block(input: &mut Parser) -> bool {
+    loop {
+        match input.next() {
+            Ok(Token::CurlyBracketBlock) => return true,
+            Ok(Token::Semicolon) | Err(_) => return false,
+            Ok(_) => {}
+        }
+    }
 }

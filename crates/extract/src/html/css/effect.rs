@@ -48,10 +48,14 @@ impl Property {
     pub const TICK: u64 = 1 << 35;
     pub const CROSS: u64 = 1 << 36;
 
-    pub const DISPLAY: u64 = Self::BLOCK | Self::ITEMS | Self::CELL | Self::INLINE_BLOCK;
+    /// Its children take its place among its parent's.
+    pub const CONTENTS: u64 = 1 << 37;
+
+    pub const DISPLAY: u64 =
+        Self::CONTENTS | Self::BLOCK | Self::ITEMS | Self::CELL | Self::INLINE_BLOCK;
     pub const SHIFTS: u64 = Self::TOP | Self::SHIFTED_UP | Self::SHIFTED_DOWN;
     /// These say nothing new about an element that starts a line by its tag.
-    pub const INLINE_ONLY: u64 = Self::DISPLAY & !Self::ITEMS
+    pub const INLINE_ONLY: u64 = Self::DISPLAY & !(Self::ITEMS | Self::CONTENTS)
         | Self::FLOAT
         | Self::ABSOLUTE
         | Self::MARGIN

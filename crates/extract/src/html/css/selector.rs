@@ -57,7 +57,7 @@ pub(super) fn extend<'a>(
     nesting: usize,
 ) -> Parsed<()> {
     let part = match token {
-        _ if parts.len() == MAX_PARTS => return Err(ParseError::unexpected_token()),
+        _ if parts.len() >= MAX_PARTS => return Err(ParseError::unexpected_token()),
         Token::WhiteSpace(_) if matches!(parts.last(), None | Some(Part::Combinator(_))) => {
             return Ok(());
         }
@@ -96,6 +96,9 @@ pub(super) fn trim(parts: &mut Vec<Part>) {
 
 fn attribute<'a>(input: &mut Parser<'a>) -> Parsed<AttributeTest<'a>> {
     let name = input.expect_ident()?.to_ascii_lowercase();
+    if name.len() > u8::MAX.into() {
+        return Err(ParseError::unexpected_token());
+    }
     let test = match input.next().cloned() {
         Ok(operator) => Some((operator, input.expect_ident_or_string()?.clone())),
         Err(_) => None,

@@ -25,6 +25,7 @@ pub(super) fn declare(effect: &mut Effect, name: Name, value: &Value) {
                 (&["flex", "grid", "-webkit-flex"], P::BLOCK | P::ITEMS),
                 (&["inline-flex", "inline-grid"], P::INLINE_BLOCK | P::ITEMS),
                 (&["table-cell"], P::CELL),
+                (&["contents"], P::CONTENTS),
                 (&["inline-block", "inline-table"], P::INLINE_BLOCK),
             ]),
         ),

@@ -4,6 +4,7 @@ mod characters;
 mod decoration;
 mod grids;
 mod icons;
+mod scripts;
 mod tags;
 
 use super::dom::{Dom, Fate, Lengths};
@@ -15,6 +16,7 @@ use tags::true_tag;
 pub(super) fn tidy(dom: &mut Dom, hidden: &mut Hidden) {
     retag_and_prune(dom);
     characters::clean(dom, hidden);
+    scripts::join(dom);
     icons::write(dom);
 }
 

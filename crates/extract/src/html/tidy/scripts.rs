@@ -8,7 +8,9 @@ pub(super) fn join(dom: &mut Dom) {
     let mut edits = Edits::new(dom);
     // The first piece of the latest script, and the end of its last.
     let (mut first, mut end) = (0, 0);
-    for node in (0..dom.len()).filter(|&node| matches!(dom.tag(node), Tag::Sup | Tag::Sub) && is_piece(node)) {
+    for node in (0..dom.len())
+        .filter(|&node| matches!(dom.tag(node), Tag::Sup | Tag::Sub) && is_piece(node))
+    {
         if node == end && dom.tag(node) == dom.tag(first) && dom.parent(node) == dom.parent(first) {
             edits.append(first, node + 1);
             edits.detach(node);

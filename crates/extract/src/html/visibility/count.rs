@@ -12,8 +12,8 @@ const PROSE_WORDS: usize = 6;
 /// The hidden prose that was removed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::html) struct Hidden {
-    pub pieces: usize,
-    pub characters: usize,
+    pieces: usize,
+    characters: usize,
     /// Not every rule of the page's sheets was tried.
     pub may_remain: bool,
 }
@@ -22,6 +22,12 @@ impl Hidden {
     pub fn add(&mut self, characters: usize) {
         self.pieces += usize::from(characters > 0);
         self.characters += characters;
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.pieces += other.pieces;
+        self.characters += other.characters;
+        self.may_remain |= other.may_remain;
     }
 
     pub fn add_text(&mut self, text: &str) {

@@ -96,7 +96,7 @@ pub(super) fn of(
     let hands_on = matches!(tag, Tag::Table | Tag::RowGroup | Tag::Tr | Tag::ColGroup);
     let setting = Setting {
         font: effect.font(above.font),
-        has_items: effect.has(P::ITEMS),
+        has_items: effect.has(P::ITEMS) || (above.has_items && effect.has(P::CONTENTS)),
         in_control,
         in_empty_cell: above.in_empty_cell
             || (length == 0

@@ -150,6 +150,11 @@ impl<'a> Inline<'a> {
 
     fn text(&mut self, node: NodeId) {
         let text = self.dom.text(node);
+        // Half of a page's text nodes only indent its markup.
+        if self.dom.own_length(node) == 0 && node >= self.keeps_lines_until && !text.is_empty() {
+            self.seam = Seam::default();
+            return self.line.space();
+        }
         let in_code = self.is_open(&Style::Code);
         let is_apart = self.seam.parts(self.dom, self.line.plain(), node, in_code);
         if is_apart && self.scripts.is_empty() {

@@ -35,8 +35,12 @@ impl<'a> Links<'a> {
         {
             return None;
         }
-        let reference = strip_invisible(reference, &mut 0);
         let base = self.base.filter(|_| self.budget > 0);
+        if let Some(target) = base.and_then(|base| join_simple(base, reference)) {
+            self.budget = self.budget.saturating_sub(target.len());
+            return Some(target);
+        }
+        let reference = strip_invisible(reference, &mut 0);
         match Url::options().base_url(base).parse(&reference) {
             Ok(url) => {
                 self.budget = self.budget.saturating_sub(url.as_str().len());
@@ -55,4 +59,18 @@ impl<'a> Links<'a> {
             Err(_) => None,
         }
     }
+}
+
+/// Most links are plain paths on the page's own site, which parsing would only copy, slowly.
+fn join_simple(base: &Url, reference: &str) -> Option<String> {
+    let origin = &base[..Position::BeforePath];
+    let path = reference.strip_prefix(origin).unwrap_or(reference);
+    let is_plain = |pair: &[u8]| match pair {
+        [b'/', b'/' | b'.'] => false,
+        _ => matches!(pair[1], b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'/' | b'-' | b'_' | b'.'),
+    };
+    let is_simple = origin.starts_with("http")
+        && path.starts_with('/')
+        && path.as_bytes().windows(2).all(is_plain);
+    is_simple.then(|| [&*link_target(origin), path].concat())
 }

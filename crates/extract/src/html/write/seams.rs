@@ -83,29 +83,38 @@ impl Seam {
         else {
             return false;
         };
-        // Counters and animated headings give each character a box of its own.
-        let is_spelled_out = dom.own_length(last_text) == 1
-            && dom.own_length(node) == 1
-            && dom.attr(dom.parent(last_text), Attr::Class)
-                == dom.attr(dom.parent(node), Attr::Class);
-        let are_digits = last.is_numeric() && first.is_numeric();
         if gap == Gap::Box {
-            // The sign, the whole number and the cents of a price often have a box each.
-            let is_sign = dom.own_length(last_text) == 1 && "$€£¥₹(“@#-−+".contains(last);
-            let is_point = ".,:".contains(last) && first.is_numeric() && {
-                line[..line.len() - 1].ends_with(char::is_numeric)
-            };
-            let is_initial =
-                dom.own_length(last_text) == 1 && last.is_uppercase() && first.is_lowercase();
-            let is_letter = is_initial || (is_spelled_out && !are_digits);
-            return !(is_sign || is_point || is_letter || ".,;:!?%)”’".contains(first));
+            return !continues_across_boxes(line, dom.own_length(last_text) == 1, dom.text(node));
         }
-        if in_code {
-            return false;
-        }
-        (are_digits && parts_numbers && !is_spelled_out)
-            || (gap != Gap::None && is_word_boundary(last, first, gap))
+        let are_digits = last.is_numeric() && first.is_numeric();
+        !in_code
+            && ((are_digits && parts_numbers)
+                || (gap != Gap::None && is_word_boundary(last, first, gap)))
     }
+}
+
+/// A price's sign, number and cents often have a box each, and so do an initial and the letters of
+/// an animated heading. `was_single` says that the last box held one character.
+fn continues_across_boxes(line: &str, was_single: bool, next: &str) -> bool {
+    const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
+    let is_cents = |text: &str| {
+        text.trim_end().len() == 2 && text.trim_end().bytes().all(|b| b.is_ascii_digit())
+    };
+    let is_price = || line.chars().rev().take(10).any(|c| CURRENCIES.contains(&c));
+    if let Some(digits) = next
+        .strip_prefix(['.', ','])
+        .filter(|rest| rest.starts_with(char::is_numeric))
+    {
+        return is_price() && is_cents(digits);
+    }
+    let continues_letter =
+        line.ends_with(char::is_alphabetic) && next.starts_with(char::is_lowercase);
+    next.starts_with(['.', ',', ';', ':', '!', '?', '%', ')', '”', '’'])
+        || (was_single
+            && (continues_letter
+                || line.ends_with(CURRENCIES)
+                || line.ends_with(['(', '“', '@', '#'])))
+        || (line.ends_with(['.', ',']) && is_cents(next) && is_price())
 }
 
 fn is_control(tag: Tag) -> bool {
