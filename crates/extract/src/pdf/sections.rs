@@ -5,6 +5,7 @@ use hayro_interpret::hayro_syntax::object::Dict;
 use super::objects;
 use super::page::{Glyph, Page};
 use super::tags::{CellTag, PageTags};
+use crate::symbols::SymbolFont;
 
 /// A longer `ActualText` is ignored: it would be a place to hide text.
 const MAX_ACTUAL_CHARS: usize = 8;
@@ -74,6 +75,14 @@ pub(super) fn substitute(page: &mut Page, start: usize, actual: &str) -> bool {
         || !(1..=MAX_ACTUAL_CHARS).contains(&actual.chars().count())
         || (last.y - first.y).abs() > first.size / 2.0
     {
+        return false;
+    }
+    // LibreOffice claims the letter that was typed in a symbol font: an m, for µ.
+    let is_typed_as = |font: SymbolFont| {
+        let signs = actual.chars().map(|ch| font.sign(ch.into()));
+        signs.eq(drawn.iter().map(|glyph| Some(glyph.ch)))
+    };
+    if is_typed_as(SymbolFont::Symbol) || is_typed_as(SymbolFont::Wingdings) {
         return false;
     }
     let x = drawn.iter().map(|glyph| glyph.x).fold(first.x, f32::min);

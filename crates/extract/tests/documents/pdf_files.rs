@@ -198,6 +198,12 @@ fn symbol_fonts_give_their_signs() {
     pdf.fonts = "/Signs <</Subtype/Type1/BaseFont/Symbol>>".into();
     assert!(matches!(&*read(&pdf.bytes()).text, "50 µg" | "50 μg"));
 
+    let mut pdf = drawn("\u{f06d}");
+    pdf.fonts = pdf.fonts.replace("Absent", "OpenSymbol");
+    pdf.pages[0] = format!("/Span <</ActualText(m)>> BDC {} EMC", pdf.pages[0]);
+    pdf.fonts = pdf.fonts.replace("/CIDSystemInfo", "/DW 576/CIDSystemInfo");
+    assert_eq!(read(&pdf.bytes()).text, "µ");
+
     for (font, private, signs) in [
         ("ABCDEF+SymbolMT", "\u{f0a3}\u{f0b1}", "≤±"),
         ("Wingdings-Regular", "\u{f0fc}\u{f0fb}", "✓✗"),
