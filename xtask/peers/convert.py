@@ -4,6 +4,7 @@ Usage: convert.py PEER JOBS OUT_DIR. It reads and reports as
 crates/extract/examples/convert.rs does.
 """
 
+import json
 import sys
 import time
 from collections.abc import Callable
@@ -41,8 +42,20 @@ PEERS: dict[str, tuple[str, Converter]] = {
             page.get_text() for page in peer.open(stream=data)
         ),
     ),
+    "pymupdf4llm": (
+        "pymupdf4llm",
+        lambda peer, data, _: peer.to_markdown(
+            import_module("pymupdf").open(stream=data)
+        ),
+    ),
     "anydoc": ("anydoc", lambda peer, data, _: peer.to_markdown_bytes(data)),
 }
+
+
+def metadata(peer: Any, data: bytes, url: str) -> dict[str, str | None]:
+    """What trafilatura finds, under the names that our converter writes."""
+    found = peer.extract_metadata(data.decode(), default_url=url)
+    return {"title": found.title, "author": found.author, "published": found.date}
 
 
 def main(name: str, jobs: str, out: str) -> None:
@@ -63,6 +76,9 @@ def main(name: str, jobs: str, out: str) -> None:
             failures += 1
         else:
             Path(out, f"{ident}.md").write_text(text, "utf-8", "replace")
+        # Outside the timed call, which asks for the text alone.
+        if name == "trafilatura":
+            Path(out, f"{ident}.json").write_text(json.dumps(metadata(peer, data, url)))
     print(spent, failures)
 
 

@@ -58,8 +58,12 @@ pub fn jobs(folder: &Path, truth: &Truth, work: &Path) -> Result<Vec<Job>> {
     Ok(jobs)
 }
 
-/// Whether a page's host is in the quarter that is set aside from all tuning and training.
-pub fn is_held_out(url: &str) -> bool {
+/// Whether a file is set aside from all tuning and training, by its id and its labels.
+pub type Split = fn(&str, &Value) -> bool;
+
+/// The pages of a quarter of the hosts.
+pub fn by_host(_: &str, labels: &Value) -> bool {
+    let url = labels["url"].as_str().unwrap_or_default();
     let rest = url
         .split_once("://")
         .unwrap_or_default()
@@ -67,11 +71,21 @@ pub fn is_held_out(url: &str) -> bool {
         .to_ascii_lowercase();
     let host = rest.split(['/', ':', '?', '#']).next().unwrap_or_default();
     let host = host.strip_prefix("www.").unwrap_or(host);
-    let fnv1a = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    (host.bytes().fold(0x811c_9dc5, fnv1a) >> 8) % 4 == 0
+    hash(host).is_multiple_of(4)
 }
 
-/// The script's figures by name: `F1`, `code`, `rows`, and word F1 for each type of page.
+/// The tables of a third of the source pages, whose ids stand before the dash.
+pub fn by_source_page(id: &str, _: &Value) -> bool {
+    hash(id.split('-').next().unwrap_or_default()).is_multiple_of(3)
+}
+
+/// 32-bit FNV-1a, less its weak low byte.
+fn hash(text: &str) -> u32 {
+    let fnv1a = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    text.bytes().fold(0x811c_9dc5, fnv1a) >> 8
+}
+
+/// The script's figures by name: `F1`, `code`, `rows`, `precision`, `recall`, and word F1 for each type of page.
 pub struct Scores(BTreeMap<String, f64>);
 
 impl Scores {
@@ -80,13 +94,23 @@ impl Scores {
             .arg(corpus.join("score.py"))
             .args([truth, output])
             .read()?;
-        let figure = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
-            [name, _, _, _, figure, _, _, _] | [name, figure, ..] => {
-                Some((name.into(), figure.parse().ok()?))
-            }
-            _ => None,
-        };
-        Ok(Self(report.lines().filter_map(figure).collect()))
+        let mut figures = BTreeMap::new();
+        for line in report.lines() {
+            let named = match line.split_whitespace().collect::<Vec<_>>()[..] {
+                ["all", _, precision, recall, f1, _, _, _] => {
+                    vec![("precision", precision), ("recall", recall), ("all", f1)]
+                }
+                [name, _, _, _, figure, _, _, _] | [name, figure, ..] => vec![(name, figure)],
+                _ => Vec::new(),
+            };
+            let parse = |(name, figure): (&str, &str)| Some((name.into(), figure.parse().ok()?));
+            figures.extend(named.into_iter().filter_map(parse));
+        }
+        Ok(Self(figures))
+    }
+
+    pub fn set(&mut self, name: &str, figure: f64) {
+        self.0.insert(name.into(), figure);
     }
 
     pub fn get(&self, name: &str) -> f64 {

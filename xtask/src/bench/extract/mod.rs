@@ -4,6 +4,8 @@ mod accuracy;
 mod corpus;
 mod encodings;
 mod growth;
+mod metadata;
+mod report;
 mod tools;
 
 use std::path::PathBuf;
@@ -15,7 +17,7 @@ use crate::paths;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder with score.py, and html, pdf, office and spec/encoding
+    /// A folder with score.py, a folder for each set, and spec/encoding
     #[arg(default_value = "../shared/corpus")]
     corpus: PathBuf,
     /// The parts to measure [default: all]
@@ -26,7 +28,10 @@ pub struct Args {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Html,
+    World,
+    Segments,
     Pdf,
+    PdfTables,
     Office,
     Growth,
     Encodings,
@@ -42,6 +47,9 @@ pub fn run(args: Args) -> Result<()> {
         match part {
             _ if !args.only.is_empty() && !args.only.contains(part) => {}
             Part::Html => accuracy::html(&corpus()?, &work.join("html"))?,
+            Part::World => accuracy::world(&corpus()?, &work.join("world"))?,
+            Part::Segments => accuracy::segments(&corpus()?, &work.join("segments"))?,
+            Part::PdfTables => accuracy::pdf_tables(&corpus()?, &work.join("pdf-tables"))?,
             Part::Pdf => accuracy::pdf(&corpus()?, &work.join("pdf"))?,
             Part::Office => accuracy::office(&corpus()?, &work.join("office"))?,
             Part::Growth => growth::measure(&work.join("growth"))?,

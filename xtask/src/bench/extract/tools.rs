@@ -10,13 +10,14 @@ use crate::artifacts::example;
 use crate::shell::{Run, cargo, step};
 use crate::{install, paths};
 
-const PYTHON_PEERS: [&str; 7] = [
+const PYTHON_PEERS: [&str; 8] = [
     "trafilatura==2.4.0",
     "lxml_html_clean",
     "resiliparse==2.1.0",
     "html-to-markdown==3.21.2",
     "pypdfium2==5.16.1",
     "pymupdf==2.2",
+    "pymupdf4llm==2.2",
     "firecrawl-anydoc==0.2.4",
 ];
 
