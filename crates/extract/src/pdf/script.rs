@@ -20,6 +20,10 @@ pub(super) fn is_unspaced(ch: char) -> bool {
         | '\u{ff00}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
 }
 
+pub(super) fn is_currency(ch: char) -> bool {
+    matches!(ch, '$' | '£' | '¥' | '\u{20a0}'..='\u{20c0}')
+}
+
 pub(super) fn is_bullet(ch: char) -> bool {
     !ch.is_ascii() && "•◦▪▫●○■‣∙⁃◆❖➢➤►▶⮚⧫⬥⬧".contains(ch)
 }

@@ -52,6 +52,12 @@ impl Span {
         self.x0 = first.x1;
     }
 
+    pub fn drop_last_part(&mut self) {
+        let (end, x1) = self.gaps.pop().map_or((0, self.x0), |gap| (gap.at, gap.x0));
+        self.text.truncate(end);
+        self.x1 = x1;
+    }
+
     /// Puts a word in front, which begins at `x0`.
     pub fn prepend(&mut self, word: &str, x0: f32) {
         self.text = format!("{word} {}", self.text);

@@ -13,6 +13,7 @@ const MAX_DEPTH: usize = 4;
 
 /// Moves the spans that lie in aligned tables out of `spans`. `edges` are sorted.
 pub(super) fn take_tables(spans: &mut Vec<Span>, edges: &[Rule], rtl: bool) -> Vec<Block> {
+    let is_typewritten = spans.iter().filter(|span| span.monospaced).count() * 10 > spans.len() * 9;
     let mut page = pieces::of(spans);
     let (mut tables, mut taken) = (Vec::new(), vec![false; page.len()]);
     let orders: Vec<usize> = page.iter().map(|piece| piece.span.order).collect();
@@ -29,7 +30,7 @@ pub(super) fn take_tables(spans: &mut Vec<Span>, edges: &[Rule], rtl: bool) -> V
             let region = &frame[bands[0].pieces.start..bands[bands.len() - 1].pieces.end];
             if let Some(halves) = frames::halves(region, &cover, edges) {
                 pending.extend(halves.into_iter().filter(|_| depth < MAX_DEPTH).map(deeper));
-            } else if let Some(mut table) = table(region, bands, edges) {
+            } else if let Some(mut table) = table(region, bands, edges, is_typewritten) {
                 let spans = table.iter_mut().flatten().flatten();
                 for span in spans.flat_map(|line| &mut line.spans) {
                     taken[span.order] = true;
@@ -60,7 +61,12 @@ fn leftovers(spans: Vec<Span>, mut taken: &[bool]) -> Vec<Span> {
     left
 }
 
-fn table(region: &[Piece<'_>], bands: &[Band], edges: &[Rule]) -> Option<Table> {
+fn table(
+    region: &[Piece<'_>],
+    bands: &[Band],
+    edges: &[Rule],
+    is_typewritten: bool,
+) -> Option<Table> {
     let columns = columns::find(region, bands);
     if !(2..=MAX_COLUMNS).contains(&columns.len()) {
         return None;
@@ -91,7 +97,7 @@ fn table(region: &[Piece<'_>], bands: &[Band], edges: &[Rule]) -> Option<Table> 
         notes == 1 && is_closed && !table[table.len() - 1][1..].iter().all(Vec::is_empty);
     table.truncate(table.len() - notes + usize::from(is_last_row));
     table.drain(..table.iter().take_while(|row| is_note(row)).count());
-    verdict::is_table(&table, rules).then_some(table)
+    verdict::is_table(&table, rules, is_typewritten).then_some(table)
 }
 
 /// By column, then from the top. The order of their spans is the rank of their pieces.

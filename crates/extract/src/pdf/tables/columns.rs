@@ -94,7 +94,7 @@ struct Content {
     percent_signs: usize,
 }
 
-/// Joins a currency sign to its amount, and a header to the values that are aligned otherwise.
+/// Joins a sign to its figure, and a header to the values that are aligned otherwise.
 fn join_halves(columns: &Cover, pieces: &[Piece<'_>], bands: &[Band]) -> Cover {
     let mut contents = vec![Content::default(); columns.len()];
     let offset = bands[0].pieces.start;
@@ -106,8 +106,7 @@ fn join_halves(columns: &Cover, pieces: &[Piece<'_>], bands: &[Band]) -> Cover {
                 .extend((content.bands.last() != Some(&number)).then_some(number));
             content.pieces += 1;
             content.figures += usize::from(script::is_figure(piece.text));
-            content.currency_signs +=
-                usize::from(matches!(piece.text, "$" | "€" | "£" | "¥" | "₹"));
+            content.currency_signs += usize::from(piece.text.chars().all(script::is_currency));
             content.percent_signs += usize::from(matches!(piece.text, "%" | ")" | ":"));
         }
     }

@@ -127,7 +127,9 @@ impl Grid {
             );
             table[row][column] = lines;
         }
-        let table = part_rows(table);
+        let edges = &self.columns.edges;
+        let width = |&at: &usize| edges.get(at + 1).map_or(0.0, |end| end - edges[at]);
+        let table = part_rows(table, &Vec::from_iter(columns.iter().map(width)));
         // Other rows and columns that no line parts are better told by their alignment.
         (!table.iter().any(|row| holds_rows(row))).then(|| Block::table(table, rtl))
     }

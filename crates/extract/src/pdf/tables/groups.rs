@@ -1,8 +1,11 @@
 //! Ruled boxes that hold several rows.
 
-use super::cells::{are_stacked_figures, column_width, is_figure, wraps};
+use super::cells::{are_stacked_figures, is_figure, wraps};
 use crate::pdf::blocks::{Cell, Table};
 use crate::pdf::script;
+
+/// On both sides of a cell's text together, in ems.
+const PADDING: f32 = 1.5;
 
 /// Whether a row of a grid is several rows or columns that no line parts.
 pub(super) fn holds_rows(row: &[Cell]) -> bool {
@@ -27,14 +30,12 @@ pub(super) fn holds_rows(row: &[Cell]) -> bool {
 }
 
 /// Parts each row of a grid whose lines are rows themselves, as when only groups are ruled.
-pub(super) fn part_rows(table: Table) -> Table {
-    let widths: Vec<f32> = (0..table[0].len())
-        .map(|at| column_width(&table, at))
-        .collect();
+/// `widths` are those of the columns' boxes.
+pub(super) fn part_rows(table: Table, widths: &[f32]) -> Table {
     let mut parted = Table::new();
     for row in table {
         let Some(levels) =
-            levels(&row, &widths).filter(|levels| levels.len() > 2 || !parted.is_empty())
+            levels(&row, widths).filter(|levels| levels.len() > 2 || !parted.is_empty())
         else {
             parted.push(row);
             continue;
@@ -81,7 +82,7 @@ fn levels(row: &[Cell], widths: &[f32]) -> Option<Vec<f32>> {
         let pairs = || cell.windows(2);
         pairs().all(|pair| are_stacked_figures(&pair[0], &pair[1]))
             || pairs()
-                .filter(|pair| !wraps(&pair[0], &pair[1], width))
+                .filter(|pair| !wraps(&pair[0], &pair[1], width - PADDING * pair[0].size))
                 .count()
                 * 2
                 >= height

@@ -58,7 +58,11 @@ pub(super) fn is_contents(table: &Table) -> bool {
 }
 
 /// A code block keeps its own alignment. Its lines may be numbered in another font.
-pub(super) fn is_code(table: &Table) -> bool {
+pub(super) fn is_code(table: &Table, is_typewritten: bool) -> bool {
+    // A typewritten report gets no code blocks.
+    if is_typewritten && table.len() > 2 && share(table.iter().flatten().flatten(), 4, is_figure) {
+        return false;
+    }
     let is_numbered = share(first_lines(table, 0), 8, |line| {
         opening(line).starts_with(|ch: char| ch.is_ascii_digit())
     });

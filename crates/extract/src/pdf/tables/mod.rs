@@ -4,6 +4,7 @@ mod aligned;
 mod cells;
 mod columns;
 mod continued;
+mod currency;
 mod entries;
 mod frames;
 mod grid;
@@ -50,6 +51,7 @@ pub(super) fn take(
     ));
     // The two halves of a fraction would pass for rows.
     fractions::flatten(spans, &ruling.horizontals);
+    currency::attach(spans);
     let mut edges = [&ruling.horizontals[..], &ruling.shades].concat();
     edges.sort_by(|a, b| a.at.total_cmp(&b.at));
     tables.extend(aligned::take_tables(spans, &edges, rtl));

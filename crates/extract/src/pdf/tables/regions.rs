@@ -77,13 +77,16 @@ fn grow(cover: &mut Cover, bands: &[Band], index: usize) -> bool {
 
 /// Whether a line that crosses gutters heads the rows below it, in the same table.
 fn is_section_label(cover: &Cover, bands: &[Band], index: usize, x1: f32) -> bool {
-    bands.get(index + 1).is_some_and(|next| {
-        cover.len() > 2
-            && x1 < cover[cover.len() - 1].0
-            && next.cover.len() == cover.len()
-            && open_gutters(cover, next) + 1 == cover.len()
-            && blank_above(bands, index).max(blank_above(bands, index + 1)) < 0.6 * MAX_PADDING
-    })
+    // The first row's own label may wrap.
+    const MAX_LOOK_AHEAD: usize = 3;
+    let is_near = |at: usize| blank_above(bands, at) < 0.6 * MAX_PADDING;
+    let ahead = (index + 1..bands.len()).take(MAX_LOOK_AHEAD);
+    let mut ahead =
+        ahead.take_while(|&at| is_near(at) && open_gutters(cover, &bands[at]) + 1 == cover.len());
+    cover.len() > 2
+        && x1 < cover[cover.len() - 1].0
+        && is_near(index)
+        && ahead.any(|at| bands[at].cover.len() * 3 >= cover.len() * 2)
 }
 
 /// A tall cell of the first row begins above the others.

@@ -14,7 +14,26 @@ pub(super) fn assemble(entries: Vec<Entry>, boundaries: &[Boundary], columns: us
             None => cells.push((entry.column, vec![entry.line])),
         }
     }
-    rows(cells, columns)
+    let mut table = rows(cells, columns);
+    raise_merged_labels(&mut table);
+    table
+}
+
+/// A label that is merged over several rows may be centred on them, but is drawn with the first.
+fn raise_merged_labels(table: &mut Table) {
+    let order = |cell: &Cell| Some(cell.first()?.spans[0].order);
+    let last_drawn = |row: &[Cell]| row.iter().filter_map(order).max();
+    for row in 2..table.len() {
+        let label = order(&table[row][0]);
+        let is_later = |&at: &usize| table[at][0].is_empty() && last_drawn(&table[at]) > label;
+        if label.is_some()
+            && let Some(first) = (1..row).rev().take_while(is_later).last()
+            && last_drawn(&table[first - 1]) < label
+        {
+            table[first][0] = std::mem::take(&mut table[row][0]);
+        }
+    }
+    table.retain(|row| row.iter().any(|cell| !cell.is_empty()));
 }
 
 /// A cell joins the row that it overlaps, unless it or a cell level with it finds its column taken.

@@ -4,8 +4,8 @@ use super::cells::{MAX_CELL_LINES, filled, first_lines, has_bold_header, is_figu
 use super::lookalikes::{is_code, is_contents, is_formula, is_list, is_prose, is_river};
 use crate::pdf::blocks::Table;
 
-/// `rules` counts the lines that cross the table or bound it.
-pub(super) fn is_table(table: &Table, rules: usize) -> bool {
+/// `rules` counts the lines that cross the table or bound it. `is_typewritten` is about the page.
+pub(super) fn is_table(table: &Table, rules: usize, is_typewritten: bool) -> bool {
     let columns = table.first().map_or(0, Vec::len);
     let rows = table.iter().filter(|row| filled(row) > 1).count();
     let cells: usize = table.iter().map(|row| filled(row)).sum();
@@ -25,7 +25,8 @@ pub(super) fn is_table(table: &Table, rules: usize) -> bool {
             .flatten()
             .all(|cell| cell.len() <= MAX_CELL_LINES)
         && is_aligned(table)
-        && (rules > rows.min(3) || !(is_list(table) || is_code(table) || is_formula(table)))
+        && (rules > rows.min(3)
+            || !(is_list(table) || is_code(table, is_typewritten) || is_formula(table)))
         && (rules >= rows || !(is_prose(table) || is_river(table)))
         && !is_contents(table)
 }

@@ -2,7 +2,7 @@
 //! wrapped line looks.
 
 use super::cells::{are_stacked_figures, is_figure, is_same_type, opening};
-use super::entries::{Boundary, Entries, MAX_STEP, step};
+use super::entries::{Boundary, Entries, Entry, MAX_STEP, step};
 
 /// For each band, whether all of its lines look like the rest of the cells above them.
 pub(super) fn continuing_bands(entries: &Entries<'_>) -> Vec<bool> {
@@ -19,9 +19,11 @@ pub(super) fn continuing_bands(entries: &Entries<'_>) -> Vec<bool> {
         {
             unbroken[lower.band] += 1;
             plausible[lower.band] += u32::from(entries.wraps(upper, lower));
-            lowercase[lower.band] |= opening(&lower.line).starts_with(char::is_lowercase)
-                && (!opening(&upper.line).starts_with(char::is_lowercase)
-                    || upper.line.x1 - upper.line.x0 > 8.0 * upper.line.size);
+            // In a column of single words, any line would seem to wrap.
+            let width = (upper.line.x1 - upper.line.x0) / upper.line.size;
+            let is_lowercase = |entry: &Entry| opening(&entry.line).starts_with(char::is_lowercase);
+            lowercase[lower.band] |=
+                is_lowercase(lower) && width > if is_lowercase(upper) { 8.0 } else { 3.5 };
         }
     }
     let dividers = dividers(entries);

@@ -254,3 +254,68 @@ fn however_words_and_lines_are_scattered_each_word_appears_once() {
         }
     }
 }
+
+/// Each cell at its `x`, row by row, in one font.
+fn placed(font: &str, rows: &[&[(usize, &str)]]) -> String {
+    let row = |(index, cells): (usize, &&[(usize, &str)])| {
+        let cells = cells
+            .iter()
+            .map(|&(x, text)| set(font, 10, x, 700 - 14 * index, text));
+        cells.collect::<String>()
+    };
+    rows.iter().enumerate().map(row).collect()
+}
+
+#[test]
+fn accounts_keep_their_signs_and_their_sections() {
+    let page = placed(
+        "Text",
+        &[
+            &[(72, "Item"), (180, "2024"), (240, "2023")],
+            &[
+                (72, "Dues"),
+                (150, "$"),
+                (186, "310"),
+                (210, "$"),
+                (246, "280"),
+            ],
+            &[(72, "Costs that the town has agreed to")],
+            &[(72, "Dredging"), (191, "95"), (251, "88")],
+        ],
+    );
+    let rows = [
+        ["Item", "2024", "2023"],
+        ["Dues", "$ 310", "$ 280"],
+        ["Costs that the town has agreed to", "", ""],
+        ["Dredging", "95", "88"],
+    ];
+    assert_eq!(text_of(&page), markdown(&rows));
+}
+
+#[test]
+fn a_typewritten_report_keeps_its_empty_cells() {
+    let page = placed(
+        "Mono",
+        &[
+            &[(72, "Pilot"), (150, "Debit"), (230, "Credit")],
+            &[(72, "Inner"), (150, "20.00")],
+            &[(72, "Outer"), (230, "90.00")],
+            &[(72, "Total"), (150, "20.00"), (230, "90.00")],
+        ],
+    );
+    assert!(text_of(&page).contains("| Inner | 20.00 | |\n| Outer | | 90.00 |"));
+}
+
+#[test]
+fn a_label_that_is_centred_on_its_rows_leads_the_first() {
+    let row = |y, port, depth| lines(150, y, &[port]) + &lines(230, y, &[depth]);
+    let page = [
+        lines(72, 700, &["Coast"]),
+        row(700, "Port", "Depth"),
+        lines(72, 672, &["West"]),
+        row(686, "Oban", "9.0"),
+        row(672, "Ayr", "5.0"),
+        row(658, "Troon", "6.5"),
+    ];
+    assert!(text_of(&page.concat()).contains("| West | Oban | 9.0 |\n| | Ayr |"));
+}
