@@ -76,7 +76,7 @@ impl Style {
         let mut parts = Vec::new();
         for block in page {
             match &block.body {
-                Body::Table(table) => parts.push(self.table(table)),
+                Body::Table(table) => self.read_table(table, &mut parts),
                 Body::Lines(lines) => self.read_text(lines, &mut parts),
             }
         }
@@ -97,21 +97,28 @@ impl Style {
         }
     }
 
-    fn table(&self, table: &Table) -> Part {
-        let cell = |lines: &Cell| {
+    fn read_table(&self, table: &Table, parts: &mut Vec<Part>) {
+        let text = |cell: &Cell| {
             let mut text = String::new();
-            lines.iter().for_each(|line| {
+            for line in cell {
                 self.vocabulary
-                    .join(&mut text, &without_leaders(line.text()))
-            });
+                    .join(&mut text, &without_leaders(line.text()));
+            }
             text
         };
-        Part::Table(
-            table
-                .iter()
-                .map(|row| row.iter().map(cell).collect())
-                .collect(),
-        )
+        let mut rows = &table[..];
+        // A title in a box of its own is the caption, and the header comes under it.
+        if let [title, _, _, ..] = rows
+            && let [caption, others @ ..] = &title[..]
+            && others.len() > 1
+            && others.iter().all(Vec::is_empty)
+        {
+            let (text, size) = (text(caption), self.size);
+            parts.push(Part::Paragraph { text, size });
+            rows = &rows[1..];
+        }
+        let rows = rows.iter().map(|row| row.iter().map(text).collect());
+        parts.push(Part::Table(rows.collect()));
     }
 
     fn read_text(&self, lines: &[Line], parts: &mut Vec<Part>) {

@@ -44,9 +44,15 @@ pub(super) fn build(glyphs: &[Glyph], verticals: &[Rule], fonts: &[Typeface]) ->
                     let marker = is_marker(&joined);
                     let reach = if marker { MARKER_GAP } else { PIECE_GAP };
                     let gap = (next.x0 - last.x1) / next.size.min(last.size);
+                    // Lines of neighbouring cells may come as close as words do.
+                    let cell_gap = match (last.in_column, next.in_column) {
+                        (true, true) => 0.2,
+                        (true, false) | (false, true) if draws_spaces => 0.42,
+                        _ => reach,
+                    };
                     if !(-0.35..reach).contains(&gap)
                         || last.cell != next.cell
-                        || (last.in_column && next.in_column && !marker && gap > 0.2)
+                        || (gap > cell_gap && !marker)
                         || is_ruled(verticals, last.x1, next.x0, next.y, next.size)
                     {
                         break;

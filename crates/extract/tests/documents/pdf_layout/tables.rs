@@ -319,3 +319,13 @@ fn a_label_that_is_centred_on_its_rows_leads_the_first() {
     ];
     assert!(text_of(&page.concat()).contains("| West | Oban | 9.0 |\n| | Ayr |"));
 }
+
+#[test]
+fn a_title_in_the_top_box_is_the_caption() {
+    let rows = [["Port", "Tide", "Depth"], ["Oban", "High", "9.0"]];
+    let cells = rows.map(|row| [(72, row[0]), (132, row[1]), (192, row[2])]);
+    let grid = "68 668 180 42 re 68 696 m 248 696 l 68 682 m 248 682 l
+        128 668 m 128 696 l 188 668 m 188 696 l S";
+    let page = placed("Text", &[&[(140, "Soundings")], &cells[0], &cells[1]]) + grid;
+    assert_eq!(text_of(&page), format!("Soundings\n\n{}", markdown(&rows)));
+}
