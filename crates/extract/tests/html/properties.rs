@@ -4,8 +4,8 @@ use pulldown_cmark::{Event, Options, Parser, TagEnd};
 
 use crate::{convert, full_page, main_content};
 
-fn soup(random: &mut fastrand::Rng, pieces: &[&str], most: usize) -> String {
-    (0..random.usize(1..most))
+fn soup(random: &mut fastrand::Rng, pieces: &[&str], max: usize) -> String {
+    (0..random.usize(1..max))
         .map(|_| pieces[random.usize(..pieces.len())])
         .collect()
 }

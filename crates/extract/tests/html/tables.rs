@@ -120,3 +120,11 @@ fn icons_answer_in_lines_and_lists_but_decoration_stays_out() {
         ),
     ]);
 }
+
+#[test]
+fn an_icon_without_a_name_is_marked_as_unread_where_a_value_is_due() {
+    check(&[(
+        "<table><tr><th><th>a<th>b<tr><td><svg></svg><td>1<td><svg><path d='M0 0h9'/></svg></table>",
+        "| a | b |\n| --- | --- |\n| 1 | [icon] |",
+    )]);
+}

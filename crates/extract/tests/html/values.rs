@@ -157,6 +157,10 @@ fn neighbouring_boxes_stay_apart_and_one_number_stays_whole() {
             "<p class=grid><span style='display:contents'><span>1</span><span>2</span></span>",
             "1 2",
         ),
+        (
+            "<p class=flex><span>4</span><span>1</span><span>,</span><span aria-hidden=true>7</span><span>1</span><span>2</span>",
+            "41,712",
+        ),
         ("<p>12<svg></svg>40", "12 40"),
         (
             "<style>.a{color:red}</style><p><span class=a>20</span><span class=a>24</span>",

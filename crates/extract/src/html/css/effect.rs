@@ -86,14 +86,17 @@ pub(in crate::html) struct Effect {
 }
 
 impl Effect {
+    #[inline]
     pub fn hides(self) -> u8 {
         self.on as u8
     }
 
+    #[inline]
     pub fn shows(self) -> u8 {
         (self.declared & !self.on) as u8
     }
 
+    #[inline]
     pub fn has(self, bits: u64) -> bool {
         self.on & bits != 0
     }
@@ -103,6 +106,7 @@ impl Effect {
     }
 
     /// The font of the element's text, given its parent's.
+    #[inline]
     pub fn font(self, inherited: Option<SymbolFont>) -> Option<SymbolFont> {
         match self.declared & Property::FONT {
             0 => inherited,
@@ -111,6 +115,7 @@ impl Effect {
     }
 
     /// Declares `bits`, of which those in `on` are on.
+    #[inline]
     pub fn choose(&mut self, bits: u64, on: u64) {
         self.declared |= bits;
         self.on = self.on & !bits | on & bits;
@@ -131,6 +136,7 @@ impl Effect {
     }
 
     /// Applies declarations that rank higher.
+    #[inline]
     pub fn cascade(&mut self, later: Self) {
         self.choose(
             later.declared & (later.important | !self.important),

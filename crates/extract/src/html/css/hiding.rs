@@ -71,10 +71,12 @@ impl Hiding {
                     value.arguments("rect").is_some() && !calls("rect", &is_wide),
                 );
             }
-            Name::ClipPath if value.tokens.len() == 2 => {
-                if calls("inset", &|by| fraction(by) >= Some(0.5)) || calls("circle", &is_zero) {
-                    effect.set(Means::POSITION, true);
-                }
+            Name::ClipPath
+                if value.tokens.len() == 2
+                    && (calls("inset", &|by| fraction(by) >= Some(0.5))
+                        || calls("circle", &is_zero)) =>
+            {
+                effect.set(Means::POSITION, true);
             }
             Name::Scale if is_zero(first) => effect.set(Means::BOX_SIZE, true),
             Name::Transform if calls("scale", &is_zero) => effect.set(Means::BOX_SIZE, true),

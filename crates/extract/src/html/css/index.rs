@@ -56,6 +56,7 @@ impl Index {
             .filter(|&number| number != 0)
     }
 
+    #[inline]
     pub fn add_attributes(&self, dom: &Dom, node: NodeId, numbers: &mut Vec<u32>) {
         if self.attribute_lengths != 0 {
             let names = dom
@@ -66,6 +67,7 @@ impl Index {
     }
 
     /// The keys that name no particular elements.
+    #[inline]
     pub fn add_general(&self, tag: Tag, numbers: &mut Vec<u32>) {
         for number in [
             self.by_tag.get(tag as usize).copied().unwrap_or(0),

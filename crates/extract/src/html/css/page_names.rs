@@ -87,15 +87,18 @@ impl<'a> PageNames<'a> {
         self.ids.get(name).copied()
     }
 
+    #[inline]
     pub fn classes_of(&self, node: NodeId) -> &[NameId] {
         &self.listed[self.lists[self.list_of[node] as usize].names.clone()]
     }
 
+    #[inline]
     pub fn id_of(&self, dom: &Dom, node: NodeId) -> Option<NameId> {
         dom.has(node, Attr::Id)
             .then(|| self.id(dom.attr(node, Attr::Id)))?
     }
 
+    #[inline]
     pub fn presumed(&self, node: NodeId) -> Effect {
         self.lists[self.list_of[node] as usize].presumed
     }

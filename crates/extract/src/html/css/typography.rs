@@ -49,6 +49,10 @@ pub(super) fn declare(effect: &mut Effect, name: Name, value: &Value) {
             let named = pick(&[(&["super"], P::SUPER), (&["sub"], P::SUB), top]);
             effect.choose(P::SUPER | P::SUB | P::TOP, named);
             shift(effect, amount());
+            // Only small text is moved this far from the baseline.
+            if amount().abs() >= 4.0 {
+                effect.set(P::SMALL, true);
+            }
         }
         Name::AlignSelf if value.names(&["start", "flex-start"]) => effect.set(P::TOP, true),
         Name::Top => shift(effect, -amount()),

@@ -90,30 +90,17 @@ impl Dom {
         self.attributes[all.start..all.end.min(all.start + MAX_SEARCHED)].iter()
     }
 
+    #[inline]
     pub fn attr_is(&self, node: NodeId, name: Attr, value: &str) -> bool {
         self.attr(node, name).eq_ignore_ascii_case(value)
     }
 
+    #[inline]
     pub fn classes(&self, node: NodeId) -> impl Iterator<Item = &str> {
         self.attr(node, Attr::Class).split_ascii_whitespace()
     }
 
     pub fn has_class(&self, node: NodeId, class: &str) -> bool {
         self.classes(node).any(|found| found == class)
-    }
-
-    /// Gives an element an attribute, in place of any that it has of that kind.
-    pub fn set_attr(&mut self, node: NodeId, kind: Attr, value: &str) {
-        let (value, start) = (self.store(value), self.attributes.len());
-        let others: Vec<_> = self.searched(node).copied().collect();
-        self.attributes.push(Attribute {
-            kind,
-            name_length: 0,
-            value,
-        });
-        self.attributes.extend(others);
-        let payload = &mut self.nodes[node].payload;
-        payload.span = Span::new(start, self.attributes.len());
-        payload.present |= 1 << kind as u8;
     }
 }

@@ -23,6 +23,7 @@ impl Links {
     }
 
     /// Adds a node that is linked to nothing.
+    #[inline]
     pub fn add(&mut self) -> u32 {
         self.0.push(Link {
             parent: DETACHED,
@@ -42,18 +43,22 @@ impl Links {
         self.0[node as usize].parent == DETACHED
     }
 
+    #[inline]
     pub fn first_child(&self, node: u32) -> u32 {
         self.0[node as usize].first_child
     }
 
+    #[inline]
     pub fn last_child(&self, node: u32) -> u32 {
         self.0[self.first_child(node) as usize].previous
     }
 
+    #[inline]
     pub fn next(&self, node: u32) -> u32 {
         self.0[node as usize].next
     }
 
+    #[inline]
     pub fn append(&mut self, parent: u32, child: u32) {
         self.detach(child);
         self.insert(parent, child, NONE);

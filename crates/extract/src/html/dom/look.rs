@@ -19,6 +19,8 @@ impl Look {
     pub const CROSS: u16 = 1 << 11;
     /// A table's column that is taken away.
     pub const COLLAPSED: u16 = 1 << 12;
+    /// One character of a number.
+    pub const DIGIT: u16 = 1 << 13;
     pub const LIST_STYLE: u16 = 0b1111;
 
     #[inline]

@@ -79,6 +79,7 @@ pub(super) struct Node {
 }
 
 impl Node {
+    #[inline]
     pub fn new(tag: Tag, payload: Payload) -> Self {
         Self {
             tag,

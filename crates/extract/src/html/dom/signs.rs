@@ -19,8 +19,8 @@ impl Sign {
         }
     }
 
-    /// By a name such as `bi-x-circle`, `checkIcon` or `tick_green`.
-    fn named(name: &str) -> Option<Self> {
+    /// By a name such as `bi-x-circle`, `checkIcon` or `tick_green`, with few words of other meanings.
+    fn named(name: &str, max_others: usize) -> Option<Self> {
         let (mut sure, mut likely, mut others) = (None, None, 0);
         let mut is_icon = false;
         for word in name_words(name) {
@@ -36,16 +36,19 @@ impl Sign {
                 | "ion" | "lucide" | "feather" | "octicon" | "glyphicon" | "dashicons" => is_icon = true,
                 "twitter" | "social" | "logo" | "blank" | "empty" | "un" | "off" | "disabled" | "inactive"
                 | "form" | "input" | "sell" => return None,
+                "mark" | "circle" | "square" | "solid" | "outline" | "outlined" | "filled" | "small"
+                | "green" | "red" | "grey" | "gray" | "white" | "black" | "blue" => {},
                 _ => others += 1,
             }
         }
-        // A long name is a picture's, and in `fa-2x` or `30x20` the letter is no word.
+        // In `fa-2x` or `30x20` the letter is no word.
         let is_size = |pair: &[u8]| pair[0].is_ascii_digit() && pair[1] == b'x';
-        if others > 3 || (sure.is_none() && name.as_bytes().windows(2).any(is_size)) {
+        if others > max_others || (sure.is_none() && name.as_bytes().windows(2).any(is_size)) {
             return None;
         }
         // Such words are common in the names of other things, as `x` is in `overflow-x-auto`.
-        let likely = likely.filter(|_| is_icon || (others == 0 && name != "clear"));
+        let likely =
+            likely.filter(|_| is_icon || (others == 0 && name != "clear" && !name.contains("x-")));
         match (sure, likely) {
             (Some(Self::Tick), Some(Self::Cross)) => likely,
             _ => sure.or(likely),
@@ -54,12 +57,13 @@ impl Sign {
 
     /// By what an element without text draws, or by any of its names.
     pub fn of_element(dom: &Dom, node: NodeId) -> Option<Self> {
-        let label = |text: &str| match text.trim() {
+        let name = |text: &str, max_others| match text.trim() {
             "✓" | "✔" | "✔️" | "✅" => Some(Self::Tick),
             "✗" | "✘" | "✕" | "❌" => Some(Self::Cross),
-            text => Self::named(text).filter(|_| text.len() <= 32),
+            text => Self::named(text, max_others).filter(|_| text.len() <= 32),
         };
-        let by_class = dom.classes(node).find_map(Self::named);
+        let label = |text: &str| name(text, 0);
+        let by_class = dom.classes(node).find_map(|class| Self::named(class, 3));
         let labelled = || {
             [
                 Attr::AriaLabel,
@@ -69,10 +73,10 @@ impl Sign {
                 Attr::Component,
             ]
             .into_iter()
-            .filter(|&name| dom.has(node, name))
-            .find_map(|name| label(dom.attr(node, name)))
+            .filter(|&kind| dom.has(node, kind))
+            .find_map(|kind| label(dom.attr(node, kind)))
         };
-        let file = |url: &str| label(url.rsplit(['/', '#']).next()?.split('.').next()?);
+        let file = |url: &str| name(url.rsplit(['/', '#']).next()?.split('.').next()?, 1);
         let drawn = || match strokes::shapes(dom, node) {
             (true, _) => Some(Self::Tick),
             (_, is_cross) => is_cross.then_some(Self::Cross),
@@ -103,7 +107,7 @@ impl Sign {
     pub fn of_ligature(dom: &Dom, node: NodeId) -> Option<Self> {
         let is_ligature =
             dom.end(node) == node + 2 && dom.attr(node, Attr::Class).contains("material-");
-        is_ligature.then(|| Self::named(&format!("icon {}", dom.raw_text(node))))?
+        is_ligature.then(|| Self::named(&format!("icon {}", dom.raw_text(node)), 0))?
     }
 }
 

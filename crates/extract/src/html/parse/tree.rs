@@ -32,6 +32,7 @@ impl Tree {
         tree
     }
 
+    #[inline]
     pub fn create(&mut self, tag: Tag, payload: Payload) -> u32 {
         self.nodes.push(Node::new(tag, payload));
         self.links.add()
@@ -44,6 +45,7 @@ impl Tree {
         element
     }
 
+    #[inline]
     pub fn create_text(&mut self, tag: Tag, text: &[u8]) -> u32 {
         let span = Span::new(self.strings.len(), self.strings.len() + text.len());
         self.strings.extend_from_slice(text);
@@ -75,10 +77,12 @@ impl Tree {
         }
     }
 
+    #[inline]
     pub fn depth(&self, node: u32) -> u32 {
         self.nodes[node as usize].end
     }
 
+    #[inline]
     pub fn append(&mut self, parent: u32, child: u32) {
         self.links.append(parent, child);
         self.nodes[child as usize].end = self.depth(parent) + 1;

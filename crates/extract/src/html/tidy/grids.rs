@@ -1,74 +1,64 @@
-//! Makes tables of the boxes that a page lays out as one.
+//! Makes tables of boxes that are laid out in rows.
 
+use super::roles::{MAX_CELL_LENGTH, is_box};
 use crate::html::dom::{Dom, Edits, Lengths, NodeId};
-use crate::html::names::{Attr, Tag};
+use crate::html::names::Tag;
 
-/// Boxes with more text than this are cards, and no cells.
-const MAX_CELL_LENGTH: usize = 400;
 const MAX_COLUMNS: usize = 12;
 
-/// The new tags of elements whose ARIA roles make them a table, a row or a cell.
-pub(super) fn by_roles(dom: &Dom, lengths: &Lengths) -> Vec<(NodeId, Tag)> {
-    let (mut tags, mut node) = (Vec::new(), 1);
-    while node < dom.len() {
-        if !matches!(dom.tag(node), Tag::Table | Tag::Pre)
-            && !matches!(role(dom, node), Some(Tag::Table | Tag::Tr))
-        {
-            node += 1;
-            continue;
+/// Makes tables of the `items`, which are sorted, and of their like. `lines` gets the blocks inside
+/// a row that stands alone. Returns whether any item is a row.
+pub(super) fn tabulate(
+    dom: &Dom,
+    edits: &mut Edits,
+    items: &[NodeId],
+    lengths: &Lengths,
+    lines: &mut Vec<NodeId>,
+) -> bool {
+    let rows: Vec<_> = items
+        .iter()
+        .filter_map(|&item| Some((item, cells(dom, item, lengths)?)))
+        .collect();
+    match &rows[..] {
+        [] => return false,
+        [(_, cells)] if let Some(width) = columns(cells, lengths) => {
+            build(edits, cells[0], cells.chunks(width))
         }
-        let parts = || (node..dom.end(node)).filter_map(|inner| Some((inner, role(dom, inner)?)));
-        let fits = |(part, tag)| {
-            is_box(dom, part)
-                && (matches!(tag, Tag::Table | Tag::Tr) || lengths.of(part) <= MAX_CELL_LENGTH)
-        };
-        let is_card = |inner| matches!(dom.tag(inner), Tag::Table | Tag::Pre | Tag::H2 | Tag::H3);
-        if parts().all(fits)
-            && parts().any(|(_, tag)| matches!(tag, Tag::Td | Tag::Th))
-            && !(node..dom.end(node)).any(is_card)
-        {
-            tags.extend(parts());
-            // A row's child without a role, often the row's name, still takes a column.
-            for (row, _) in parts().filter(|&(_, tag)| tag == Tag::Tr) {
-                let is_plain = |&child: &NodeId| {
-                    is_box(dom, child)
-                        && (child..dom.end(child))
-                            .take(32)
-                            .all(|inner| role(dom, inner).is_none())
-                };
-                tags.extend(
-                    dom.children(row)
-                        .filter(is_plain)
-                        .map(|child| (child, Tag::Td)),
+        _ => {
+            let parent = dom.parent(rows[0].0);
+            let siblings = dom
+                .children(parent)
+                .filter(|&child| dom.tag(child) != Tag::Text || dom.own_length(child) > 0);
+            let siblings: Vec<_> = siblings
+                .map(|row| (row, cells(dom, row, lengths).unwrap_or_default()))
+                .collect();
+            let mut tabled = Vec::new();
+            for run in siblings.chunk_by(|(_, one), (_, next)| one.len() == next.len()) {
+                if run.len() > 1
+                    && !run[0].1.is_empty()
+                    && run.iter().any(|(row, _)| items.binary_search(row).is_ok())
+                {
+                    build(edits, run[0].0, run.iter().map(|(_, cells)| &cells[..]));
+                    tabled.extend(run.iter().map(|&(row, _)| row));
+                }
+            }
+            for (row, _) in rows
+                .iter()
+                .filter(|(row, _)| tabled.binary_search(row).is_err())
+            {
+                lines.extend(
+                    dom.descendants(*row)
+                        .take(256)
+                        .filter(|&inner| matches!(dom.tag(inner), Tag::Div | Tag::P | Tag::Li)),
                 );
             }
         }
-        node = dom.end(node);
     }
-    tags
-}
-
-fn role(dom: &Dom, node: NodeId) -> Option<Tag> {
-    match dom.attr(node, Attr::Role) {
-        "table" | "grid" | "treegrid" => Some(Tag::Table),
-        "row" => Some(Tag::Tr),
-        "cell" | "gridcell" | "rowheader" => Some(Tag::Td),
-        "columnheader" => Some(Tag::Th),
-        _ => None,
-    }
-}
-
-/// An element that loses nothing with its tag.
-fn is_box(dom: &Dom, node: NodeId) -> bool {
-    use Tag::*;
-    matches!(
-        dom.tag(node),
-        Div | Span | P | Ul | Li | Section | Header | Unknown
-    )
+    true
 }
 
 /// An element's children, if they can be the cells of a row.
-pub(super) fn cells(dom: &Dom, row: NodeId, lengths: &Lengths) -> Option<Vec<NodeId>> {
+fn cells(dom: &Dom, row: NodeId, lengths: &Lengths) -> Option<Vec<NodeId>> {
     let fits = |child| dom.own_length(child) == 0 && lengths.of(child) <= MAX_CELL_LENGTH;
     let cells: Vec<_> = dom
         .children(row)
@@ -78,7 +68,7 @@ pub(super) fn cells(dom: &Dom, row: NodeId, lengths: &Lengths) -> Option<Vec<Nod
 }
 
 /// The width of a grid whose cells are all siblings: the least that starts each row with a name.
-pub(super) fn columns(cells: &[NodeId], lengths: &Lengths) -> Option<usize> {
+fn columns(cells: &[NodeId], lengths: &Lengths) -> Option<usize> {
     (2..=MAX_COLUMNS.min(cells.len() / 2)).find(|&width| {
         cells.len() >= 6
             && cells.len().is_multiple_of(width)
@@ -91,11 +81,7 @@ pub(super) fn columns(cells: &[NodeId], lengths: &Lengths) -> Option<usize> {
 }
 
 /// Moves the cells into a new table, which stands where the node `place` does.
-pub(super) fn build<'a>(
-    edits: &mut Edits,
-    place: NodeId,
-    rows: impl Iterator<Item = &'a [NodeId]>,
-) {
+fn build<'a>(edits: &mut Edits, place: NodeId, rows: impl Iterator<Item = &'a [NodeId]>) {
     let table = edits.create(Tag::Table);
     edits.insert_before(place, table);
     for cells in rows {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::grids;
 use crate::html::dom::{Dom, Edits, Lengths, Look, NodeId, Sign};
-use crate::html::names::Tag;
+use crate::html::names::{Attr, Tag};
 
 /// An icon has no more wrappers than this.
 const MAX_WRAPPERS: usize = 8;
@@ -26,8 +26,9 @@ pub(super) fn write(dom: &mut Dom) {
     }
     let lengths = Lengths::new(dom, |_| true);
     let mut edits = Edits::new(dom);
-    // The icons outside tables, by the parent of their items.
-    let mut groups: BTreeMap<NodeId, Vec<Icon>> = BTreeMap::new();
+    // The icons outside tables, by the parent of their items. Answers come several at a time, each
+    // in the same place in an item of the same kind.
+    let mut groups: BTreeMap<_, Vec<Icon>> = BTreeMap::new();
     let mut taken_until = 0;
     for node in (0..dom.len()).filter(is_icon) {
         if node < taken_until {
@@ -54,40 +55,50 @@ pub(super) fn write(dom: &mut Dom) {
             item,
             leads: next_text.filter(|_| lengths.within(item..node) == 0),
         };
-        match above().any(|above| matches!(dom.tag(above), Tag::Td | Tag::Th)) {
-            true => put(
+        if above().any(|above| matches!(dom.tag(above), Tag::Td | Tag::Th)) {
+            put(
                 dom,
                 &mut edits,
                 Icon {
                     leads: None,
                     ..icon
                 },
-            ),
-            false => {
-                let is_wider = |&above: &NodeId| lengths.of(above) > lengths.of(item);
-                let group = dom.lineage(item).take(3).find(is_wider);
-                groups.entry(group.unwrap_or(item)).or_default().push(icon);
-            }
+            );
+        } else {
+            let is_wider = |&above: &NodeId| lengths.of(above) > lengths.of(item);
+            let group = dom.lineage(item).take(3).find(is_wider);
+            let key = (
+                group.unwrap_or(item),
+                dom.tag(item) as u8,
+                icon.leads.is_some(),
+            );
+            groups.entry(key).or_default().push(icon);
         }
     }
     let mut lines = Vec::new();
-    for icons in groups.values().filter(|icons| icons.len() > 1) {
+    for icons in groups.into_values().filter(|icons| icons.len() > 1) {
         let has = |sign| icons.iter().any(|icon| icon.sign == sign);
-        // A tick after each of some names may only mark what is chosen, as in a menu.
-        let is_wide = |icon: &Icon| {
-            dom.children(icon.item)
-                .filter(|&cell| !dom.tag(cell).is_text())
-                .nth(2)
-                .is_some()
+        let all_lead = icons.iter().all(|icon| icon.leads.is_some());
+        let mut items: Vec<_> = icons.iter().map(|icon| icon.item).collect();
+        items.sort_unstable();
+        items.dedup();
+        // Where every item has one tick, those are bullets, or marks that wait to be chosen.
+        let class = |node| dom.attr(node, Attr::Class);
+        let is_like = |&other: &NodeId| {
+            dom.tag(other) == dom.tag(items[0]) && class(other) == class(items[0])
         };
+        let differ = has(Sign::Cross)
+            || icons.len() > items.len()
+            || dom.children(dom.parent(items[0])).filter(is_like).count() > items.len();
         let is_grid = has(Sign::Tick)
-            && (has(Sign::Cross) || is_wide(&icons[0]))
-            && tabulate(dom, &mut edits, icons, &lengths, &mut lines);
-        // Ticks alone are bullets, and crosses after their text close or remove it.
-        let answers =
-            has(Sign::Cross) && (has(Sign::Tick) || icons.iter().all(|icon| icon.leads.is_some()));
-        for &icon in icons.iter().filter(|_| is_grid || answers) {
-            put(dom, &mut edits, icon);
+            && differ
+            && !all_lead
+            && grids::tabulate(dom, &mut edits, &items, &lengths, &mut lines);
+        // Crosses alone after their text close or remove it.
+        if is_grid || (has(Sign::Cross) && (has(Sign::Tick) || (all_lead && items.len() > 1))) {
+            icons
+                .into_iter()
+                .for_each(|icon| put(dom, &mut edits, icon));
         }
     }
     // A row that is left without a table is one line, whatever its icons are wrapped in.
@@ -107,61 +118,4 @@ fn put(dom: &Dom, edits: &mut Edits, icon: Icon) {
     if dom.tag(icon.node) == Tag::Img {
         edits.detach(icon.node);
     }
-}
-
-/// Makes tables of the items in which icons have boxes of their own, after a name.
-fn tabulate(
-    dom: &Dom,
-    edits: &mut Edits,
-    icons: &[Icon],
-    lengths: &Lengths,
-    lines: &mut Vec<NodeId>,
-) -> bool {
-    let mut items: Vec<_> = icons
-        .iter()
-        .filter(|icon| icon.leads.is_none())
-        .map(|icon| icon.item)
-        .collect();
-    items.sort_unstable();
-    items.dedup();
-    let rows: Vec<_> = items
-        .iter()
-        .filter_map(|&item| Some((item, grids::cells(dom, item, lengths)?)))
-        .collect();
-    match &rows[..] {
-        [] => return false,
-        [(_, cells)] if let Some(width) = grids::columns(cells, lengths) => {
-            grids::build(edits, cells[0], cells.chunks(width))
-        }
-        _ => {
-            let parent = dom.parent(rows[0].0);
-            let siblings = dom
-                .children(parent)
-                .filter(|&child| dom.tag(child) != Tag::Text || dom.own_length(child) > 0);
-            let siblings: Vec<_> = siblings
-                .map(|row| (row, grids::cells(dom, row, lengths).unwrap_or_default()))
-                .collect();
-            let mut tabled = Vec::new();
-            for run in siblings.chunk_by(|(_, one), (_, next)| one.len() == next.len()) {
-                if run.len() > 1
-                    && !run[0].1.is_empty()
-                    && run.iter().any(|(row, _)| items.binary_search(row).is_ok())
-                {
-                    grids::build(edits, run[0].0, run.iter().map(|(_, cells)| &cells[..]));
-                    tabled.extend(run.iter().map(|&(row, _)| row));
-                }
-            }
-            for (row, _) in rows
-                .iter()
-                .filter(|(row, _)| tabled.binary_search(row).is_err())
-            {
-                lines.extend(
-                    dom.descendants(*row)
-                        .take(256)
-                        .filter(|&inner| matches!(dom.tag(inner), Tag::Div | Tag::P | Tag::Li)),
-                );
-            }
-        }
-    }
-    true
 }

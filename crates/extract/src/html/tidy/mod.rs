@@ -4,6 +4,7 @@ mod characters;
 mod decoration;
 mod grids;
 mod icons;
+mod roles;
 mod scripts;
 mod tags;
 
@@ -49,7 +50,7 @@ fn retag_and_prune(dom: &mut Dom) {
         }
         node += 1;
     }
-    new_tags.extend(grids::by_roles(dom, &lengths));
+    new_tags.extend(roles::table_tags(dom, &lengths));
     for (node, tag) in new_tags {
         dom.nodes[node].tag = tag;
     }

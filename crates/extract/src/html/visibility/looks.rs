@@ -22,6 +22,7 @@ pub(super) struct Setting {
     pub font: Option<SymbolFont>,
     has_items: bool,
     is_row: bool,
+    is_one_number: bool,
     in_control: bool,
     in_empty_cell: bool,
     /// The bits of a look that a table's rows and column groups hand on.
@@ -52,30 +53,13 @@ pub(super) fn of(
         effect.has(P::COLLAPSED) && matches!(tag, Tag::Col | Tag::ColGroup),
     );
     if !tag.is_block() {
-        let is_small = |shift| effect.has(shift) && effect.has(P::SMALL) && is_number(dom, node);
-        let is_short =
-            (1..=MAX_SCRIPT_LENGTH).contains(&length) && !matches!(tag, Tag::Sup | Tag::Sub);
-        let is_raised = is_short && (effect.has(P::SUPER) || is_small(P::TOP | P::SHIFTED_UP));
-        let is_lowered = is_short
-            && !is_raised
-            && (effect.has(P::SUB) || (is_small(P::SHIFTED_DOWN) && !effect.has(P::ABSOLUTE)));
-        let is_boxed = above.has_items
-            || effect.has(P::CELL | P::ABSOLUTE)
-            || (effect.has(P::FLOAT) && length > 1);
-        let is_unexplained =
-            style.has_unknown_class || (sheets.has_unread && dom.has(node, Attr::Class));
-        set(Look::RAISED, is_raised);
-        set(Look::LOWERED, is_lowered);
+        set(script(dom, node, style, length), true);
         set(
-            Look::BLOCK,
-            effect.has(P::BLOCK) && !is_boxed && !effect.has(P::FLOAT),
-        );
-        set(Look::BOXED, is_boxed);
-        set(
-            Look::MAYBE_BOXED,
-            effect.has(P::INLINE_BLOCK | P::MARGIN | P::FLOAT) || (is_unexplained && above.is_row),
+            boxing(dom, node, style, above, sheets, length),
+            !above.is_one_number,
         );
     }
+    set(Look::DIGIT, above.is_one_number);
     // The icons of links, buttons and menus answer nothing, unless they are all that a cell holds.
     let in_control = match tag {
         Tag::Td | Tag::Th => false,
@@ -97,6 +81,7 @@ pub(super) fn of(
     let setting = Setting {
         font: effect.font(above.font),
         has_items: effect.has(P::ITEMS) || (above.has_items && effect.has(P::CONTENTS)),
+        is_one_number: above.is_one_number || is_counter(dom, node, length),
         in_control,
         in_empty_cell: above.in_empty_cell
             || (length == 0
@@ -113,6 +98,56 @@ pub(super) fn of(
         },
     };
     (Look(look), setting)
+}
+
+fn script(dom: &Dom, node: NodeId, style: &Computed, length: usize) -> u16 {
+    let has = |bits| style.effect.has(bits);
+    let is_small = |shift| has(shift) && has(P::SMALL) && is_number(dom, node);
+    if !(1..=MAX_SCRIPT_LENGTH).contains(&length) || matches!(dom.tag(node), Tag::Sup | Tag::Sub) {
+        0
+    } else if has(P::SUPER) || is_small(P::TOP | P::SHIFTED_UP) {
+        Look::RAISED
+    } else if has(P::SUB) || (is_small(P::SHIFTED_DOWN) && !has(P::ABSOLUTE)) {
+        Look::LOWERED
+    } else {
+        0
+    }
+}
+
+fn boxing(
+    dom: &Dom,
+    node: NodeId,
+    style: &Computed,
+    above: Setting,
+    sheets: Sheets,
+    length: usize,
+) -> u16 {
+    let has = |bits| style.effect.has(bits);
+    let is_unexplained =
+        style.has_unknown_class || (sheets.has_unread && dom.has(node, Attr::Class));
+    // One floating letter is an initial.
+    if above.has_items || has(P::CELL | P::ABSOLUTE) || (has(P::FLOAT) && length > 1) {
+        Look::BOXED
+    } else if has(P::BLOCK) && !has(P::FLOAT) {
+        Look::BLOCK
+    } else if has(P::INLINE_BLOCK | P::MARGIN | P::FLOAT) || (is_unexplained && above.is_row) {
+        Look::MAYBE_BOXED
+    } else {
+        0
+    }
+}
+
+/// A counter gives a box to each digit, and to each separator, which a row of numbers lacks.
+fn is_counter(dom: &Dom, node: NodeId, length: usize) -> bool {
+    let characters = || {
+        dom.texts(node)
+            .map(str::trim)
+            .filter(|text| !text.is_empty())
+    };
+    (3..=20).contains(&length)
+        && (2 * length..=8 * length).contains(&(dom.end(node) - node))
+        && characters().all(|text| text.chars().count() == 1 && !text.contains(char::is_alphabetic))
+        && characters().any(|text| matches!(text, "," | "."))
 }
 
 /// Badges and labels are small and shifted too, but only digits change a value.

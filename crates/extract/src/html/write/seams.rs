@@ -51,7 +51,7 @@ impl Seam {
             self.widen(Gap::Box);
         }
         self.parts_numbers |= dom.look(node).has(Look::MAYBE_BOXED)
-            || dom.has(node, Attr::AriaHidden)
+            || (dom.has(node, Attr::AriaHidden) && !dom.look(node).has(Look::DIGIT))
             || matches!(
                 dom.tag(node),
                 Tag::Img | Tag::Svg | Tag::Input | Tag::A | Tag::Small

@@ -7,6 +7,9 @@ use crate::html::dom::{Dom, NodeId, Step};
 use crate::html::names::{Attr, Tag};
 use crate::markdown::PipeTable;
 
+/// Stands for a drawing that we can't name, in a column that has a header or other text.
+const UNREAD_ICON: &str = "[icon]";
+
 /// The cells that hold something. They share one string, because there may be millions.
 #[derive(Default)]
 struct Cells {
@@ -78,6 +81,12 @@ fn cell(dom: &Dom, cell: NodeId, inline: &mut Inline, is_header: bool) -> String
         let name = dom.descendants(cell).find_map(|node| icon_name(dom, node));
         inline.line.text(name.unwrap_or_default());
     }
+    if inline.line.is_empty()
+        && !is_header
+        && dom.descendants(cell).any(|node| is_unread_icon(dom, node))
+    {
+        return UNREAD_ICON.into();
+    }
     let text = inline.line.take_inline();
     if text.contains("\n\n") {
         text.replace("\n\n", "\n")
@@ -131,6 +140,12 @@ fn icon_name(dom: &Dom, node: NodeId) -> Option<&str> {
     Some(dom.attr(node, Attr::AriaLabel)).filter(is_name)
 }
 
+/// The icon of a link or a button is no value.
+fn is_unread_icon(dom: &Dom, node: NodeId) -> bool {
+    let is_control = |above| matches!(dom.tag(above), Tag::A | Tag::Button | Tag::Label);
+    dom.tag(node) == Tag::Svg && !dom.lineage(node).take(4).any(is_control)
+}
+
 impl Cells {
     fn add(&mut self, column: usize, text: &str) {
         if !text.is_empty() {
@@ -142,18 +157,23 @@ impl Cells {
     /// Leaves out the rows and columns that are empty.
     fn into_markdown(mut self) -> String {
         let mut places = Vec::new();
-        for &(column, _) in &self.cells {
+        let mut start = 0;
+        for &(column, end) in &self.cells {
             places.resize(places.len().max(column as usize + 1), 0);
-            places[column as usize] = 1;
+            places[column as usize] |= usize::from(&self.text[start..end as usize] != UNREAD_ICON);
+            start = end as usize;
         }
+        let used = places.clone();
         let width =
             (places.iter_mut()).fold(0, |used, place| used + std::mem::replace(place, used));
         let (mut table, mut row, mut start) = (PipeTable::new(width), Vec::new(), 0);
         self.rows.push(self.cells.len() as u32);
         for bounds in self.rows.windows(2) {
             for &(column, end) in &self.cells[bounds[0] as usize..bounds[1] as usize] {
-                row.resize(places[column as usize], "");
-                row.push(&self.text[start..end as usize]);
+                if used[column as usize] != 0 {
+                    row.resize(places[column as usize], "");
+                    row.push(&self.text[start..end as usize]);
+                }
                 start = end as usize;
             }
             table.add_row(&row);
