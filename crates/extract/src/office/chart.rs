@@ -4,8 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ssfmt::DateSystem;
 
-use super::markup::Markup;
+use super::drawing::Writer;
+use super::look::Look;
+use super::markup::{Markup, Paragraph};
 use super::number_format::NumberFormat;
+use super::package::Relationships;
 use super::xml::Element;
 
 const MAX_LEVELS: usize = 8;
@@ -20,8 +23,25 @@ struct Series {
     values: Points,
 }
 
-/// Writes the titles, then a row of categories and a row for each series.
-pub(super) fn write(space: &Element<'_>, out: &mut Markup) {
+/// A chart's own title, then those of its axes.
+pub(super) fn write_titles(titles: impl Iterator<Item = Markup>, out: &mut Markup) {
+    let mut before = "[Chart: ";
+    let mut line = Markup::default();
+    for title in titles.filter(|title| !title.wording().trim().is_empty()) {
+        line.plain(std::mem::replace(&mut before, "; "));
+        line.append(title);
+    }
+    if !line.is_empty() {
+        line.plain("]");
+        out.open_paragraph(&Paragraph::default());
+        out.append(line);
+        out.close_paragraph();
+    }
+}
+
+/// Writes the titles, then a row of categories and a row for each series. A chart `on_sheet` leaves
+/// out the series that are in the workbook's cells.
+pub(super) fn write(space: &Element<'_>, on_sheet: bool, out: &mut Markup) {
     let Some(chart) = space.child("chart") else {
         return;
     };
@@ -29,9 +49,15 @@ pub(super) fn write(space: &Element<'_>, out: &mut Markup) {
     let titles = chart
         .all("title")
         .chain(plot().flat_map(|axis| axis.all("title")));
-    for title in titles {
-        out.line(&name(title));
-    }
+    write_titles(titles.map(title), out);
+    // A reference to another workbook has that one's number in brackets.
+    let is_wanted = |data: &&Element<'_>| {
+        let values = data
+            .elements()
+            .find(|part| ["val", "yVal", "numDim"].contains(&part.name()));
+        let reference = values.and_then(|values| values.find("f"));
+        !on_sheet || reference.is_none_or(|reference| reference.text().contains('['))
+    };
     let dates = match space.child("date1904").is_some_and(Element::is_on) {
         true => DateSystem::Date1904,
         false => DateSystem::Date1900,
@@ -51,7 +77,7 @@ pub(super) fn write(space: &Element<'_>, out: &mut Markup) {
     let label_format = |holder: &Element<'_>| own_format(holder.child("dLbls")?);
     for kind in plot() {
         let value_format = label_format(kind).or(value_format.clone());
-        for series in kind.all("ser") {
+        for series in kind.all("ser").filter(is_wanted) {
             let value_format = label_format(series).or(value_format.clone());
             let read = |names: &[&str], format: Option<&NumberFormat>| {
                 let data = names.iter().find_map(|name| series.child(name));
@@ -77,7 +103,11 @@ pub(super) fn write(space: &Element<'_>, out: &mut Markup) {
     }
     // Waterfalls, tree maps and the other newer kinds keep their figures apart, in the same order.
     let mut names = plot().flat_map(|region| region.all("series"));
-    for data in space.all("chartData").flat_map(|data| data.all("data")) {
+    for data in space
+        .all("chartData")
+        .flat_map(|data| data.all("data"))
+        .filter(is_wanted)
+    {
         let read = |name| data.child(name).map(|data| points(data, None, dates));
         all.push(Series {
             name: names
@@ -104,17 +134,26 @@ fn own_format(axis: &Element<'_>) -> Option<NumberFormat> {
     is_own.then(|| NumberFormat::parse(&format.attribute("formatCode").unwrap_or_default()))
 }
 
-/// The text of a title, or of a series' name.
-fn name(holder: &Element<'_>) -> String {
+fn title(holder: &Element<'_>) -> Markup {
+    let (mut title, links) = (Markup::default(), Relationships::default());
     let Some(rich) = holder.find("rich") else {
-        return holder
-            .find("v")
-            .map(Element::text)
-            .unwrap_or_default()
-            .into_owned();
+        title.plain(&name(holder));
+        return title;
     };
-    let lines: Vec<_> = rich.all("p").map(|line| line.text()).collect();
-    lines.join(" ")
+    for (index, line) in rich.all("p").enumerate() {
+        title.plain(if index > 0 { " " } else { "" });
+        Writer::new(&mut title, &links).runs(line, Look::default(), true);
+    }
+    title
+}
+
+/// The stored text of the cell that gives a name.
+fn name(holder: &Element<'_>) -> String {
+    holder
+        .find("v")
+        .map(Element::text)
+        .unwrap_or_default()
+        .into_owned()
 }
 
 /// An axis or a label rounds, so its format counts only for a unit that the figures lack.

@@ -1,13 +1,12 @@
-//! The shapes of Office Open XML, as on slides and sheets: their text, tables, charts and diagrams.
+//! The text and tables in the shapes of Office Open XML, as on slides, sheets and charts.
 
-use super::fault::Fault;
 use super::label::MAX_LIST_DEPTH;
 use super::look::{Look, Script};
 use super::markup::{Markup, Paragraph};
+use super::math;
 use super::numbering::{SlideNumbering, SlideRule};
-use super::package::{Package, Relationships};
-use super::xml::{self, Element};
-use super::{chart, math};
+use super::package::Relationships;
+use super::xml::Element;
 use crate::symbols::SymbolFont;
 
 /// For each depth, the rule of a paragraph that has none of its own.
@@ -72,9 +71,18 @@ fn font(properties: &Element<'_>, kind: &str) -> Option<SymbolFont> {
 pub(super) struct Writer<'a> {
     pub out: &'a mut Markup,
     pub links: &'a Relationships,
+    pub on_sheet: bool,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    pub fn new(out: &'a mut Markup, links: &'a Relationships) -> Self {
+        Self {
+            out,
+            links,
+            on_sheet: false,
+        }
+    }
+
     pub fn paragraphs(&mut self, body: &Element<'_>, inherited: Rules) {
         let style = body.child("lstStyle");
         let rules = with_list_style(inherited, style);
@@ -139,26 +147,5 @@ impl Writer<'_> {
             }
         }
         self.out.raw("</table>");
-    }
-
-    /// Writes the chart or diagram that a `chart` or `relIds` element refers to.
-    pub fn graphic(
-        &mut self,
-        reference: &Element<'_>,
-        package: &mut Package<'_>,
-    ) -> Result<(), Fault> {
-        let part = ["id", "dm"]
-            .iter()
-            .find_map(|name| self.links.named_by(reference, name));
-        let text = package.take_text(part.unwrap_or_default())?;
-        let root = xml::parse(&text)?;
-        chart::write(&root, self.out);
-        for point in root.all("ptLst").flat_map(Element::elements) {
-            let bullets = [SlideRule::Bullet; MAX_LIST_DEPTH];
-            point
-                .all("t")
-                .for_each(|body| self.paragraphs(body, bullets));
-        }
-        Ok(())
     }
 }

@@ -222,6 +222,14 @@ impl Markup {
         self.close_paragraph();
     }
 
+    /// The address that a whole shape leads to, as a paragraph.
+    pub fn address(&mut self, target: &str) {
+        self.open_paragraph(&Paragraph::default());
+        self.open_link(target);
+        self.plain(target);
+        self.close_paragraph();
+    }
+
     /// Lists are written as a flat run of paragraphs with depths.
     fn open_item(&mut self, depth: usize, number: Option<usize>) {
         let name = if number.is_some() { "ol" } else { "ul" };

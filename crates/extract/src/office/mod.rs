@@ -25,6 +25,7 @@ mod page;
 mod ppt;
 mod pptx;
 mod properties;
+mod records;
 mod rtf;
 mod shapes;
 mod sheets;

@@ -40,10 +40,7 @@ pub(super) fn read(package: &mut Package<'_>) -> Result<Markup, Fault> {
             let rules = read_layout(&xml::parse(&package.optional_text(&layout)?)?);
             layouts.insert(layout.clone(), rules);
         }
-        let mut writer = Writer {
-            out: &mut out,
-            links: &links,
-        };
+        let mut writer = Writer::new(&mut out, &links);
         write_slide(
             &xml::parse(&text)?,
             index + 1,
@@ -104,10 +101,8 @@ fn write_slide(
             placeholder(shape).is_some_and(|(role, _)| role == "title" || role == "ctrTitle");
         is_title && !shapes::is_hidden(shape)
     });
-    let mut heading = Writer {
-        out: &mut Markup::default(),
-        links: writer.links,
-    };
+    let mut wording = Markup::default();
+    let mut heading = Writer::new(&mut wording, writer.links);
     for line in title
         .iter()
         .flat_map(|shape| shape.all("txBody"))
@@ -117,7 +112,7 @@ fn write_slide(
         heading.out.raw(" ");
     }
     let is_hidden = slide.flag("show") == Some(false);
-    slides::write_heading(std::mem::take(heading.out), number, is_hidden, writer.out);
+    slides::write_heading(wording, number, is_hidden, writer.out);
 
     let rules = |shape: &Element<'_>| match placeholder(shape) {
         _ if title.is_some_and(|title| std::ptr::eq(title, shape)) => None,
@@ -146,7 +141,7 @@ fn write_notes(notes: &Element<'_>, links: &Relationships, out: &mut Markup) {
         if index == 0 {
             out.line(slides::NOTES_LEAD);
         }
-        Writer { out, links }.paragraphs(body, NO_RULES);
+        Writer::new(out, links).paragraphs(body, NO_RULES);
     }
 }
 

@@ -19,6 +19,8 @@ pub(super) enum Node<'a> {
 
 pub(super) struct Element<'a> {
     tag: BytesStart<'a>,
+    /// The length of its name's prefix.
+    prefix: usize,
     pub children: Vec<Node<'a>>,
 }
 
@@ -118,25 +120,37 @@ fn read_element<'a>(
 
 impl<'a> Element<'a> {
     fn new(tag: BytesStart<'a>) -> Self {
+        let colon = tag
+            .name()
+            .into_inner()
+            .bytes()
+            .position(|byte| byte == b':');
         Self {
+            prefix: colon.map_or(0, |colon| colon + 1),
             tag,
             children: Vec::new(),
         }
     }
 
     pub fn name(&self) -> &str {
-        self.tag.local_name().into_inner()
+        &self.tag.name().into_inner()[self.prefix..]
     }
 
     /// `:name` matches only an attribute that has a prefix, as `r:id` has beside `id`.
     pub fn attribute(&self, name: &str) -> Option<Cow<'_, str>> {
+        // Most look-ups find nothing, and a search is far cheaper than parsing.
+        if !self.tag.attributes_raw().contains(name) {
+            return None;
+        }
         let mut attributes = self.tag.attributes();
         let found = attributes
             .with_checks(false)
             .map_while(Result::ok)
             .find(|attribute| {
-                attribute.key.local_name().into_inner() == name
-                    || (name.starts_with(':') && attribute.key.into_inner().ends_with(name))
+                let before = attribute.key.into_inner().strip_suffix(name);
+                before.is_some_and(|before| {
+                    before.is_empty() || before.ends_with(':') || name.starts_with(':')
+                })
             });
         found?.normalized_value(XmlVersion::Implicit1_0).ok()
     }

@@ -2,8 +2,8 @@
 
 mod changes;
 mod file;
-mod form;
 mod lists;
+mod objects;
 mod styles;
 mod text;
 

@@ -21,7 +21,7 @@ pub(super) struct Run {
     pub is_deleted: bool,
     /// The sign that stands in the character's place.
     pub symbol: Option<char>,
-    /// Where a form field's settings are, in the data stream.
+    /// Where a picture or a form field's settings are, in the data stream.
     pub data: Option<usize>,
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::changes::Ranges;
 use super::file::{Character, File, Part};
 use super::styles::{Run, Styles};
-use super::{form, lists};
+use super::{lists, objects};
 use crate::office::look::Look;
 use crate::office::markup::Paragraph;
 use crate::office::numbering::Numbering;
@@ -99,9 +99,7 @@ impl<'a> Writer<'a> {
             let reference = self.references.get(&part[0].offset);
             reference.iter().for_each(|label| story.line.plain(label));
             match (part[0].unit, run.symbol) {
-                (OBJECT, _) => story
-                    .fields
-                    .choose(run.data.and_then(|at| form::choice(&self.file.data, at))),
+                (OBJECT, _) => self.object(run, story),
                 (LINE_BREAK | COLUMN_BREAK, _) => story.line_break(),
                 (FIELD_BEGIN, _) => story.fields.begin(),
                 (FIELD_SEPARATOR, _) => story.fields.separate(&mut story.line),
@@ -120,6 +118,19 @@ impl<'a> Writer<'a> {
                     story.text(&String::from_utf16_lossy(&units), run.look);
                 }
             }
+        }
+    }
+
+    fn object(&self, run: Run, story: &mut Story) {
+        let Some(offset) = run.data else { return };
+        if story.fields.in_instruction() {
+            story
+                .fields
+                .choose(objects::choice(&self.file.data, offset));
+        } else if !run.look.hidden {
+            story
+                .line
+                .picture(&objects::description(&self.file.data, offset).unwrap_or_default());
         }
     }
 }

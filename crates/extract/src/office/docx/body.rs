@@ -10,6 +10,7 @@ use crate::office::markup::{Markup, Paragraph};
 use crate::office::numbering::Numbering;
 use crate::office::package::Package;
 use crate::office::rtf;
+use crate::office::shapes::write_graphic;
 use crate::office::xml::Element;
 
 pub(super) struct Writer<'a, 'b> {
@@ -121,7 +122,7 @@ impl Writer<'_, '_> {
                 continue;
             }
             let (out, links) = (&mut self.runs.out, &self.runs.links);
-            drawing::Writer { out, links }.graphic(float, self.package)?;
+            write_graphic(float, &mut drawing::Writer::new(out, links), self.package)?;
         }
         Ok(())
     }

@@ -4,12 +4,14 @@ use ssfmt::DateSystem;
 
 use super::data_styles::DataStyles;
 use super::styles::Styles;
+use crate::office::chart::write_titles;
+use crate::office::look::Look;
 use crate::office::markup::Markup;
 use crate::office::number_format::{NumberFormat, general};
-use crate::office::xml::Element;
+use crate::office::xml::{Element, Node};
 
-/// `content` is the root of the chart's own part.
-pub(super) fn write(content: &Element<'_>, chart: &Element<'_>, out: &mut Markup) {
+/// `content` is the root of the chart's own part. A chart `on_sheet` has its figures in the cells.
+pub(super) fn write(content: &Element<'_>, chart: &Element<'_>, on_sheet: bool, out: &mut Markup) {
     let (mut styles, mut formats) = (Styles::default(), DataStyles::default());
     for group in content.all("automatic-styles") {
         styles.add(group);
@@ -17,8 +19,27 @@ pub(super) fn write(content: &Element<'_>, chart: &Element<'_>, out: &mut Markup
     }
     let axes = || chart.all("plot-area").flat_map(|plot| plot.all("axis"));
     let titles = chart.all("title").chain(chart.all("subtitle"));
-    for title in titles.chain(axes().flat_map(|axis| axis.all("title"))) {
-        title.all("p").for_each(|line| out.line(&line.text()));
+    let titles = titles.chain(axes().flat_map(|axis| axis.all("title")));
+    let lines = titles.flat_map(|title| title.all("p"));
+    let title = |line: &Element<'_>| {
+        let mut title = Markup::default();
+        for node in &line.children {
+            match node {
+                Node::Text(text) => title.plain(text),
+                Node::Element(span) => {
+                    let style = span.attribute("style-name").unwrap_or_default();
+                    title.text(
+                        &span.text(),
+                        styles.look(&style, Look::default()).of_paragraph(),
+                    );
+                }
+            }
+        }
+        title
+    };
+    write_titles(lines.map(title), out);
+    if on_sheet {
+        return;
     }
     let data_style = |dimension| {
         let mut found = axes().filter(|axis| axis.is("dimension", dimension));

@@ -65,9 +65,18 @@ impl<'a> Lists<'a> {
         }
     }
 
-    pub fn next_item(&mut self, place: Place<'a>, start: Option<usize>) -> Option<Label> {
-        let level = |depth: usize| place.levels?.get(depth)?.as_ref();
-        self.counts[place.count].next(level, place.depth, start)
+    pub fn next_item(
+        &mut self,
+        item: &Element<'_>,
+        place: Place<'a>,
+        styles: &Styles,
+    ) -> Option<Label> {
+        let own = item
+            .attribute("style-override")
+            .and_then(|name| styles.list(&name));
+        let levels = own.map(|(_, levels)| levels).or(place.levels);
+        let level = |depth: usize| levels?.get(depth)?.as_ref();
+        self.counts[place.count].next(level, place.depth, item.number("start-value"))
     }
 
     pub fn next_heading(

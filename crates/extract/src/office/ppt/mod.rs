@@ -1,7 +1,7 @@
 //! PPT to HTML ([MS-PPT]): a heading for each slide, then its shapes, notes and comments.
 
+mod directory;
 mod formats;
-mod records;
 mod shapes;
 mod text;
 
@@ -12,9 +12,10 @@ use super::binary::{Reader, decode_terminated};
 use super::compound::Compound;
 use super::fault::Fault;
 use super::markup::Markup;
+use super::records::{Record, STRING, records};
 use super::slides;
 use crate::symbols::SymbolFont;
-use records::{Directory, Record, STRING, records};
+use directory::Directory;
 use text::{Resources, Text};
 
 const SLIDE_ATOM: usize = 0x03EF;
@@ -27,6 +28,8 @@ const FONT: usize = 0x0FB7;
 const OUTLINE_NUMBERING: usize = 0x0FAE;
 const LINK_ATOM: usize = 0x0FD3;
 const LINK: usize = 0x0FD7;
+const MARGINS: usize = 0x0FD9;
+const MARGINS_ATOM: usize = 0x0FDA;
 const SLIDE_LIST: usize = 0x0FF0;
 const COMMENT: usize = 0x2EE0;
 
@@ -85,6 +88,7 @@ fn read_slides(stream: &[u8], last_save: usize) -> Option<Markup> {
             &mut out,
         );
         out.append(body);
+        write_footer(slide, &mut out);
         let page = slide
             .find(&[SLIDE_ATOM])
             .and_then(|atom| notes.remove(&atom.at(16).u32()?));
@@ -106,7 +110,24 @@ fn read_slides(stream: &[u8], last_save: usize) -> Option<Markup> {
             break;
         }
     }
+    write_footer(document, &mut out);
     Some(out)
+}
+
+/// A slide's own footer, or the document's for all of them.
+fn write_footer(holder: Record<'_>, out: &mut Markup) {
+    const FOR_NOTES: usize = 4;
+    for margins in holder
+        .all(MARGINS)
+        .filter(|margins| margins.instance != FOR_NOTES)
+    {
+        let flags = margins
+            .find(&[MARGINS_ATOM])
+            .and_then(|atom| atom.at(2).u8());
+        if flags.is_some_and(|flags| flags & 0x20 != 0) {
+            out.line(&string(margins, 2));
+        }
+    }
 }
 
 fn string(parent: Record<'_>, instance: usize) -> String {

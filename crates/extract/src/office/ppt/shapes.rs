@@ -2,15 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use encoding_rs::UTF_16LE;
-
 use super::formats;
-use super::records::{Record, records};
-use super::text::{Resources, Text};
-use crate::office::binary::decode_terminated;
+use super::text::{ACTION, Resources, Text};
 use crate::office::grid::Grid;
 use crate::office::look::Look;
 use crate::office::markup::{Markup, Paragraph};
+use crate::office::records::{Record, description, property, records};
 
 const OBJECT_REFERENCE: usize = 0x0BC1;
 const PLACEHOLDER: usize = 0x0BC3;
@@ -21,7 +18,6 @@ const FIELDS: [usize; 5] = [0x0FD8, 0x0FF7, 0x0FF8, 0x0FF9, 0x0FFA];
 const DRAWING: [usize; 3] = [0x040C, 0xF002, GROUP];
 const GROUP: usize = 0xF003;
 const SHAPE: usize = 0xF004;
-const PROPERTIES: [usize; 2] = [0xF00B, 0xF122];
 const TEXT_BOX: usize = 0xF00D;
 const CHILD_ANCHOR: usize = 0xF00F;
 const CLIENT_DATA: usize = 0xF011;
@@ -33,26 +29,6 @@ pub(super) struct Writer<'a> {
     /// The texts of the slide's placeholders, which are kept with the outline.
     pub outline: Vec<Text<'a>>,
     pub title: Markup,
-}
-
-/// A shape's property: a number, and the bytes that it counts if it is a long one.
-fn property(shape: Record<'_>, id: usize) -> Option<(usize, &[u8])> {
-    let mut tables = records(shape.body).filter(|table| PROPERTIES.contains(&table.kind));
-    tables.find_map(|table| {
-        let (mut entries, mut long) = (table.at(0), table.at(table.instance * 6));
-        for _ in 0..table.instance {
-            let (key, value) = (entries.u16()?, entries.u32()?);
-            let bytes = if key & 0x8000 != 0 {
-                long.take(value)
-            } else {
-                None
-            };
-            if key & 0x3FFF == id {
-                return Some((value, bytes.unwrap_or_default()));
-            }
-        }
-        None
-    })
 }
 
 impl<'a> Writer<'a> {
@@ -98,7 +74,6 @@ impl<'a> Writer<'a> {
     }
 
     fn shape(&mut self, shape: Record<'_>, out: &mut Markup) {
-        const DESCRIPTION: usize = 0x0381;
         const FLAGS: usize = 0x03BF;
         const HIDDEN: usize = 0x2_0002;
         const DATE_OR_NUMBER: [usize; 2] = [7, 8];
@@ -119,14 +94,17 @@ impl<'a> Writer<'a> {
             Some(text) => text.write(out),
             None if !is_hidden => {
                 out.open_paragraph(&Paragraph::default());
-                let (_, description) = property(shape, DESCRIPTION).unwrap_or_default();
-                out.picture(&decode_terminated(description, UTF_16LE));
+                out.picture(&description(shape));
                 if shape.find(&[CLIENT_DATA, OBJECT_REFERENCE]).is_some() {
                     out.unread_object(Look::default());
                 }
                 out.close_paragraph();
             }
             None => {}
+        }
+        let action = shape.find(&[CLIENT_DATA, ACTION]).filter(|_| !is_hidden);
+        if let Some(target) = action.and_then(|action| self.resources.link(action)) {
+            out.address(target);
         }
     }
 

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::formats::Formats;
-use super::records::Record;
 use crate::office::markup::{Markup, Paragraph};
 use crate::office::numbering::{SlideNumbering, SlideRule};
+use crate::office::records::Record;
 use crate::symbols::SymbolFont;
 
 pub(super) const HEADER: usize = 0x0F9F;
@@ -13,7 +13,7 @@ const UTF16: usize = 0x0FA0;
 const FORMATS: usize = 0x0FA1;
 const BYTES: usize = 0x0FA8;
 const LINK_RANGE: usize = 0x0FDF;
-const ACTION: usize = 0x0FF2;
+pub(super) const ACTION: usize = 0x0FF2;
 const ACTION_ATOM: usize = 0x0FF3;
 
 /// What the texts of a presentation refer to by number.
@@ -21,6 +21,14 @@ const ACTION_ATOM: usize = 0x0FF3;
 pub(super) struct Resources {
     pub fonts: Vec<Option<SymbolFont>>,
     pub links: FxHashMap<usize, String>,
+}
+
+impl Resources {
+    /// Where a click leads.
+    pub fn link(&self, action: Record<'_>) -> Option<&str> {
+        let id = action.find(&[ACTION_ATOM])?.at(4).u32()?;
+        self.links.get(&id).map(String::as_str)
+    }
 }
 
 #[derive(Default)]
@@ -46,12 +54,7 @@ impl<'a> Text<'a> {
                 FORMATS => {
                     text.formats = Formats::read(record.at(0), text.units.len(), &resources.fonts)
                 }
-                ACTION => {
-                    let id = record
-                        .find(&[ACTION_ATOM])
-                        .and_then(|atom| atom.at(4).u32());
-                    target = id.and_then(|id| resources.links.get(&id));
-                }
+                ACTION => target = resources.link(record),
                 LINK_RANGE => {
                     if let (Some(start), Some(end), Some(target)) =
                         (record.at(0).u32(), record.at(4).u32(), target)

@@ -13,7 +13,11 @@ pub(super) fn write(
 ) -> Result<(), Fault> {
     for part in sheet.of_kind("drawing") {
         let (links, text) = (&package.relationships(part)?, package.take_text(part)?);
-        let writer = &mut Writer { out, links };
+        let writer = &mut Writer {
+            out,
+            links,
+            on_sheet: true,
+        };
         shapes::write(&xml::parse(&text)?, writer, package, &|_| Some(NO_RULES))?;
     }
     Ok(())

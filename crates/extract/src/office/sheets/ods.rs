@@ -133,7 +133,13 @@ impl Book<'_, '_> {
         let mut next_column = 0;
         for cell in row.elements() {
             let columns = advance(&mut next_column, cell, "number-columns-repeated");
-            if cell.name() != "table-cell" {
+            let is_blank = || {
+                cell.children.is_empty()
+                    && ["value-type", "formula"]
+                        .iter()
+                        .all(|name| cell.attribute(name).is_none())
+            };
+            if cell.name() != "table-cell" || is_blank() {
                 continue;
             }
             let at = (rows.start, columns.start);
@@ -160,8 +166,12 @@ impl Book<'_, '_> {
                         self.read_runs(part, look, None, &mut text, &mut link);
                     }
                     "annotation" => {
-                        let lines: Vec<_> = part.all("p").map(Element::text).collect();
-                        sheet.note(at, &lines.join(" "))?;
+                        let mut note = Text::default();
+                        for line in part.all("p") {
+                            self.read_runs(line, Look::default(), None, &mut note, &mut None);
+                            note.push("\n", None);
+                        }
+                        sheet.note(at, &note)?;
                     }
                     _ => self.read_drawing(part, sheet)?,
                 }
@@ -230,6 +240,7 @@ impl Book<'_, '_> {
 
     fn read_drawing(&mut self, drawing: &Element<'_>, sheet: &mut Sheet<'_>) -> Result<(), Fault> {
         let mut writer = Writer::new(&self.styles, self.package);
+        writer.is_sheet = true;
         writer.element(drawing, Context::default())?;
         sheet.drawings.append(writer.finish()?);
         Ok(())

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::links::formula_arguments;
 use super::table::{self, Cell, Hidden};
-use super::text;
+use super::text::{self, Text};
 use crate::document::Document;
 use crate::markdown::link_target;
 use crate::office::fault::Fault;
@@ -162,14 +162,16 @@ impl<'a> Sheet<'a> {
         formula_arguments(formula).map_or(Ok(()), |(target, _)| self.link(at, target))
     }
 
-    pub fn note(&mut self, at: Position, text: &str) -> Result<(), Fault> {
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let note = format!(" [Note: {text}]");
-        if !text.is_empty() {
-            let markdown = self.document.inline(&Look::default().shown(&note));
-            self.notes.entry(at).or_default().push_str(&markdown);
+    pub fn note(&mut self, at: Position, note: &Text) -> Result<(), Fault> {
+        let look = Look::default();
+        let markdown = text::to_markdown(&note.plain, &note.runs, look, self.document)?;
+        let markdown = markdown.unwrap_or_else(|| self.document.inline(&look.shown(&note.plain)));
+        let words: Vec<_> = markdown.split_whitespace().collect();
+        if !words.is_empty() {
+            let notes = self.notes.entry(at).or_default();
+            notes.extend([" [Note: ", &words.join(" "), "]"]);
         }
-        self.charge(note.len())
+        self.charge(markdown.len())
     }
 
     /// Rewrites the cells that have a link or a note.

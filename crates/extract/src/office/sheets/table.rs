@@ -1,10 +1,11 @@
 //! A sheet's cells as tables.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use crate::document::Document;
-use crate::markdown::pipe_table;
+use crate::markdown::PipeTable;
 use crate::office::fault::Fault;
 
 const MAX_CELLS: usize = 8_000_000;
@@ -108,8 +109,8 @@ pub(super) fn write(
             hidden.mark_column(cell.at.1, &mut caption);
             document.block(&caption);
         }
-        let rows = rows(table, text, &hidden, document)?;
-        document.block(&pipe_table(&rows));
+        let table = grid(table, text, &hidden, document)?;
+        document.block(&table);
         Fault::check_text(document.len())?;
     }
     Ok(())
@@ -119,50 +120,53 @@ fn same_row(a: &Cell, b: &Cell) -> bool {
     a.at.0 == b.at.0
 }
 
-fn rows(
+fn grid(
     cells: &[Cell],
     text: &str,
     hidden: &Hidden,
     document: &mut Document,
-) -> Result<Vec<Vec<String>>, Fault> {
-    let mut columns = BTreeSet::new();
-    columns.extend(cells.iter().map(|cell| cell.at.1));
-    let columns = Vec::from_iter(columns);
+) -> Result<String, Fault> {
+    let mut columns = Vec::from_iter(FxHashSet::from_iter(cells.iter().map(|cell| cell.at.1)));
+    columns.sort_unstable();
     let place = |cell: &Cell| columns.partition_point(|&other| other < cell.at.1);
     let size: usize = cells
         .chunk_by(same_row)
         .map(|row| place(&row[row.len() - 1]) + 1)
         .sum();
     if size > cells.len() * MAX_SPARSENESS {
-        let listed = cells.iter().map(|cell| {
-            let mut name = name(cell.at);
-            hidden.mark_row(cell.at.0, &mut name);
-            hidden.mark_column(cell.at.1, &mut name);
-            vec![name, cell.markdown(text, document)]
-        });
-        return Ok([vec!["Cell".into(), "Value".into()]]
-            .into_iter()
-            .chain(listed)
-            .collect());
+        return Ok(list(cells, text, hidden, document));
     }
     check_cells(size)?;
-    let mut rows: Vec<Vec<String>> = Vec::new();
-    for filled in cells.chunk_by(same_row) {
-        let mut row = Vec::with_capacity(filled.len());
+    let mut table = PipeTable::new(columns.len());
+    let mut row = Vec::new();
+    for (index, filled) in cells.chunk_by(same_row).enumerate() {
+        row.clear();
         for cell in filled {
             row.resize(place(cell), String::new());
             row.push(cell.markdown(text, document));
         }
         hidden.mark_row(filled[0].at.0, &mut row[place(&filled[0])]);
-        rows.push(row);
-    }
-    if let Some(header) = rows.first_mut() {
-        header.resize(columns.len(), String::new());
-        for (title, column) in header.iter_mut().zip(&columns) {
-            hidden.mark_column(*column, title);
+        if index == 0 {
+            row.resize(columns.len(), String::new());
+            for (title, column) in row.iter_mut().zip(&columns) {
+                hidden.mark_column(*column, title);
+            }
         }
+        table.add_row(&row);
     }
-    Ok(rows)
+    Ok(table.finish())
+}
+
+fn list(cells: &[Cell], text: &str, hidden: &Hidden, document: &mut Document) -> String {
+    let mut table = PipeTable::new(2);
+    table.add_row(&["Cell", "Value"]);
+    for cell in cells {
+        let mut name = name(cell.at);
+        hidden.mark_row(cell.at.0, &mut name);
+        hidden.mark_column(cell.at.1, &mut name);
+        table.add_row(&[name, cell.markdown(text, document)]);
+    }
+    table.finish()
 }
 
 /// Such as `B7`.

@@ -12,6 +12,15 @@ pub(super) struct Text {
     pub runs: Vec<(usize, Option<Look>)>,
 }
 
+impl From<String> for Text {
+    fn from(plain: String) -> Self {
+        Self {
+            plain,
+            runs: Vec::new(),
+        }
+    }
+}
+
 impl Text {
     pub fn push(&mut self, text: &str, look: Option<Look>) {
         if look.is_some() || !self.runs.is_empty() {
@@ -40,6 +49,21 @@ fn has_meaning(look: Look) -> bool {
     look.struck || look.hidden || look.script != Script::Normal || look.font.is_some()
 }
 
+pub(super) fn to_markup(plain: &str, runs: &[(usize, Option<Look>)], own: Look) -> Markup {
+    let mut markup = Markup::default();
+    let starts = [(0, None)].into_iter().chain(runs.iter().copied());
+    let ends = runs.iter().map(|(start, _)| *start).chain([plain.len()]);
+    for ((start, look), end) in starts.zip(ends) {
+        for (index, line) in plain[start..end].split('\n').enumerate() {
+            if index > 0 {
+                markup.raw("<br>");
+            }
+            markup.text(line, look.unwrap_or(own).of_paragraph());
+        }
+    }
+    markup
+}
+
 /// The text as Markdown, if any look in it has a meaning.
 pub(super) fn to_markdown(
     plain: &str,
@@ -59,19 +83,8 @@ pub(super) fn to_markdown(
     {
         return Ok(None);
     }
-    let mut markup = Markup::default();
-    let starts = [(0, None)].into_iter().chain(runs.iter().copied());
-    let ends = runs.iter().map(|(start, _)| *start).chain([plain.len()]);
-    for ((start, look), end) in starts.zip(ends) {
-        for (index, line) in plain[start..end].split('\n').enumerate() {
-            if index > 0 {
-                markup.raw("<br>");
-            }
-            markup.text(line, look.unwrap_or(own).of_paragraph());
-        }
-    }
     let mut cell = Document::default();
-    markup.write_to(&mut cell)?;
+    to_markup(plain, runs, own).write_to(&mut cell)?;
     document.hidden += cell.hidden;
     Ok(Some(cell.into_text()))
 }

@@ -6,9 +6,12 @@ use super::biff::{self, Record};
 use super::book::{Book, Value};
 use super::links;
 use super::sheet::{Position, Sheet};
-use super::text::Text;
+use super::text::{Text, to_markup};
 use crate::office::binary::Reader;
+use crate::office::chart::write_titles;
 use crate::office::fault::Fault;
+use crate::office::look::Look;
+use crate::office::markup::Paragraph;
 
 const FORMULA: usize = 0x0006;
 const NOTE: usize = 0x001C;
@@ -97,10 +100,13 @@ pub(super) fn read_sheet<'a>(
                 is_chart = depth > 1 || Reader::at(record.fields.0, 2).u16() == Some(0x20);
             }
             biff::END if depth <= 1 => {
-                reader
-                    .texts
-                    .values()
-                    .for_each(|text| reader.sheet.drawings.line(text));
+                // The texts that no note has claimed are those of text boxes.
+                for text in reader.texts.values() {
+                    let out = &mut reader.sheet.drawings;
+                    out.open_paragraph(&Paragraph::default());
+                    out.append(to_markup(&text.plain, &text.runs, Look::default()));
+                    out.close_paragraph();
+                }
                 return Ok(());
             }
             biff::END => {
@@ -122,7 +128,7 @@ struct SheetReader<'a, 'b> {
     waiting: Option<(Position, usize)>,
     /// The id of the last drawing object, and the text of each that no note has claimed.
     object: usize,
-    texts: BTreeMap<usize, String>,
+    texts: BTreeMap<usize, Text>,
 }
 
 impl SheetReader<'_, '_> {
@@ -164,16 +170,14 @@ impl SheetReader<'_, '_> {
             }
             OBJECT => self.object = Reader::at(fields.0, 6).u16().unwrap_or(0),
             OBJECT_TEXT => {
-                let length = Reader::at(fields.0, 10).u16().filter(|&length| length > 0);
-                let text = length
-                    .and_then(|length| record.advance().and_then(|()| record.characters(length)));
-                self.texts.extend(text.map(|(text, _)| (self.object, text)));
+                let text = object_text(record, self.book);
+                self.texts.extend(text.map(|text| (self.object, text)));
             }
             NOTE => {
                 let at = position(&mut record.fields)?;
                 let text = if record.is_old() {
                     let length = record.fields.u16()?.min(record.fields.0.len());
-                    record.characters(length)?.0
+                    record.characters(length)?.0.into()
                 } else {
                     self.texts
                         .remove(&record.fields.skip(2)?.u16()?)
@@ -184,7 +188,10 @@ impl SheetReader<'_, '_> {
             CHART_TEXT => {
                 record.fields.skip(2)?;
                 let text = record.short_string().unwrap_or_default();
-                self.sheet.drawings.line(&format!("[Chart text: {text}]"));
+                write_titles(
+                    [to_markup(&text, &[], Look::default())].into_iter(),
+                    &mut self.sheet.drawings,
+                );
             }
             _ => {}
         }
@@ -249,4 +256,18 @@ impl SheetReader<'_, '_> {
         };
         Some(self.book.add_cell(self.sheet, at, style, value))
     }
+}
+
+/// A drawing object's characters, and then its runs, each go on in records of their own.
+fn object_text(mut record: Record<'_>, book: &Book) -> Option<Text> {
+    let length = record.fields.skip(10)?.u16().filter(|&length| length > 0)?;
+    record.advance()?;
+    let (plain, _) = record.characters(length)?;
+    let runs = record.advance().map_or(&[][..], |()| record.fields.0);
+    let runs: Vec<u8> = runs
+        .chunks_exact(8)
+        .flat_map(|run| &run[..4])
+        .copied()
+        .collect();
+    Some(book.rich_text(plain, &runs))
 }

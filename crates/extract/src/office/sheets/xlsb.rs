@@ -150,7 +150,7 @@ fn read_sheet<'a>(
                 return Some(sheet.link(at, &with_fragment(address, Some(&fragment))));
             }
             BEGIN_COMMENT => at = corner(fields.skip(4)?)?,
-            COMMENT_TEXT => return Some(sheet.note(at, &rich_text(&mut fields, book)?.plain)),
+            COMMENT_TEXT => return Some(sheet.note(at, &rich_text(&mut fields, book)?)),
             _ => {}
         }
         Some(Ok(()))

@@ -100,7 +100,7 @@ pub(super) fn read_notes(
         for comment in xml::parse(&package.take_text(part)?)?.elements() {
             if let Some((at, text)) = place(comment).zip(comment.child("text")) {
                 threads.insert(at);
-                sheet.note(at, &text.text())?;
+                sheet.note(at, &text.text().into_owned().into())?;
             }
         }
     }
@@ -114,7 +114,7 @@ pub(super) fn read_notes(
                 .filter(|at| !threads.contains(at))
                 .zip(note.child("text"))
             {
-                sheet.note(at, &string(text).plain)?;
+                sheet.note(at, &string(text))?;
             }
         }
     }

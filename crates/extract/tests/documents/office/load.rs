@@ -101,7 +101,8 @@ fn damage_anywhere_gives_text_or_an_error() {
             .map(|(name, text)| (name, text.into_bytes()))
             .collect()
     };
-    let files: [(Streams, fn(&Streams) -> Vec<u8>); 6] = [
+    type Pack = fn(&Streams) -> Vec<u8>;
+    let files: [(Streams, Pack); 6] = [
         (doc_report(), compound),
         (ppt_report(), compound),
         (xls_report(), compound),

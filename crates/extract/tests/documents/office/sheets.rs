@@ -39,7 +39,7 @@ fn every_format_gives_formats_runs_links_notes_and_hidden_marks() {
             ),
             (
                 "xl/notes.xml",
-                "<comments><commentList><comment ref='B2'><text><t>Old code</t></text></comment></commentList></comments>",
+                "<comments><commentList><comment ref='B2'><text><t>Old 10</t><r><rPr><vertAlign val='superscript'/></rPr><t>3</t></r></text></comment></commentList></comments>",
             ),
         ],
     );
@@ -197,7 +197,7 @@ fn a_package_needs_only_a_workbook_and_a_sheet() {
 }
 
 #[test]
-fn a_sheet_gives_its_charts() {
+fn a_chart_on_a_sheet_gives_the_figures_that_are_not_in_cells() {
     let file = with(
         xlsx(""),
         &[
@@ -217,4 +217,9 @@ fn a_sheet_gives_its_charts() {
         ],
     );
     assert_eq!(text_of(&file), format!("## Ports\n\n{CHART_TEXT}"));
+    let of_cells = CHART.replace("<c:numRef>", "<c:numRef><c:f>Ports!A1:A3</c:f>");
+    assert_eq!(
+        text_of(&with(file, &[("xl/chart.xml", &of_cells)])),
+        "## Ports\n\n[Chart: Silt, m^3]"
+    );
 }

@@ -68,7 +68,7 @@ impl<'a> Writer<'a, '_, '_> {
             .find(|first| first.name() != "soft-page-break");
         let has_text = first.is_some_and(|first| first.name() != "list");
         if let Some(place) = context.list.filter(|_| has_text) {
-            self.label = self.lists.next_item(place, item.number("start-value"));
+            self.label = self.lists.next_item(item, place, self.styles);
         }
         self.contents(item, context)
     }

@@ -58,6 +58,7 @@ pub(in crate::office) struct Writer<'a, 'p, 'z> {
     notes: Vec<(String, &'a Element<'a>)>,
     controls: FxHashMap<String, String>,
     slides: usize,
+    pub is_sheet: bool,
 }
 
 impl<'a, 'p, 'z> Writer<'a, 'p, 'z> {
@@ -73,6 +74,7 @@ impl<'a, 'p, 'z> Writer<'a, 'p, 'z> {
             notes: Vec::new(),
             controls: FxHashMap::default(),
             slides: 0,
+            is_sheet: false,
         }
     }
 

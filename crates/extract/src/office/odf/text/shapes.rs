@@ -99,7 +99,13 @@ impl<'a> Writer<'a, '_, '_> {
             .and_then(|body| body.child("chart")?.child("chart"));
         match (formula.or(object.find("math")), chart) {
             (Some(formula), _) => math::write_mathml(formula, &mut self.out),
-            (_, Some(chart)) => chart::write(&content, chart, &mut self.out),
+            (_, Some(chart)) => {
+                let on_sheet = object
+                    .attribute("notify-on-update-of-ranges")
+                    .is_some_and(|ranges| !ranges.is_empty())
+                    && self.is_sheet;
+                chart::write(&content, chart, on_sheet, &mut self.out);
+            }
             _ => self.out.unread_object(Look::default()),
         }
         Ok(())

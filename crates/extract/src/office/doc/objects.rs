@@ -1,15 +1,30 @@
-//! What a tick box or a drop-down of a DOC file shows.
+//! The form fields and pictures of a DOC file, which lie in its data stream.
 
 use crate::office::binary::Reader;
 use crate::office::fields;
+use crate::office::records::{self, records};
 
 /// Word's own limits.
 const MAX_ENTRIES: usize = 25;
 const MAX_ENTRY_UNITS: usize = 255;
 
-/// `offset` is that of the field's settings in the data stream.
+/// A picture's properties come before its pixels, and within this many bytes.
+const MAX_PROPERTY_BYTES: usize = 4096;
+
+/// What follows the header of the object at `offset`.
+fn contents(data: &[u8], offset: usize) -> Reader<'_> {
+    Reader::at(data, offset.saturating_add(68))
+}
+
+pub(super) fn description(data: &[u8], offset: usize) -> Option<String> {
+    let Reader(bytes) = contents(data, offset);
+    let shape = records(&bytes[..bytes.len().min(MAX_PROPERTY_BYTES)]).next()?;
+    Some(records::description(shape))
+}
+
+/// What a tick box or a drop-down shows.
 pub(super) fn choice(data: &[u8], offset: usize) -> Option<String> {
-    let mut fields = Reader::at(data, offset.checked_add(68)?);
+    let mut fields = contents(data, offset);
     if fields.u32()? != 0xFFFF_FFFF {
         return None;
     }
