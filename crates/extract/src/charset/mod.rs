@@ -6,8 +6,7 @@ mod prescan;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::kind::Syntax;
-use crate::media_type::MediaType;
+use crate::media_type::{MediaType, Syntax};
 
 /// How much legacy text the detector sees, from the first byte that isn't ASCII.
 const SAMPLE: usize = 32 << 10;

@@ -51,7 +51,7 @@ fn a_refresh_names_its_target_and_only_a_prompt_one_forwards() {
 #[test]
 fn a_frame_that_holds_its_own_document_gives_its_text() {
     check(&[(
-        "a<iframe srcdoc='<h2>b</h2><p hidden>Secret'></iframe>c",
+        "a<iframe srcdoc='<h2>b</h2><p hidden>Secret'></iframe>c<iframe width=1 srcdoc=Secret></iframe>",
         "a\n\n## b\n\nc",
     )]);
 }

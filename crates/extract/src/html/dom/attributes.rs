@@ -104,3 +104,14 @@ impl Dom {
         self.classes(node).any(|found| found == class)
     }
 }
+
+/// A number as browsers read it in an attribute: whatever follows the digits is ignored.
+pub(in crate::html) fn integer(text: &str) -> Option<i64> {
+    let text = text.trim_start();
+    let rest = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    text[..text.len() - rest.len()]
+        .parse::<i32>()
+        .ok()
+        .map(i64::from)
+}

@@ -15,7 +15,7 @@ use std::iter::successors;
 use std::ops::Range;
 
 use super::names::{Attr, Tag};
-pub(super) use attributes::Attribute;
+pub(super) use attributes::{Attribute, integer};
 pub(super) use edits::Edits;
 pub(super) use lengths::Lengths;
 pub(super) use links::{Links, NONE};

@@ -1,6 +1,7 @@
 //! Decides, element by element, what a reader can see or open.
 
 use super::count::Hidden;
+use super::frames::holds_no_content;
 use super::looks::{self, Setting};
 use super::rendered::{is_never_rendered, rendered_lengths};
 use crate::html::css::{Cascade, Means, Property};
@@ -56,7 +57,8 @@ pub(in crate::html) fn judge(dom: &Dom) -> Verdict {
             } else if let (Tag::Text, Some(font)) = (tag, above.setting.font) {
                 verdict.in_symbol_font.push((node, font));
             }
-        } else if is_never_rendered(dom, node) && tag != Tag::Frame {
+        } else if (is_never_rendered(dom, node) && tag != Tag::Frame) || holds_no_content(dom, node)
+        {
             fate = Fate::Drop;
             if tag == Tag::Comment {
                 verdict.hidden.add_comment(dom.text(node));

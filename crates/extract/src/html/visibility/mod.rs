@@ -1,6 +1,7 @@
 //! Removes what a reader can neither see nor open, and records how the rest is set.
 
 mod count;
+mod frames;
 mod judge;
 mod looks;
 mod rendered;

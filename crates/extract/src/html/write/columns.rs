@@ -1,7 +1,6 @@
 //! Finds the column of each cell of a table.
 
-use super::lists::integer;
-use crate::html::dom::{Dom, Look, NodeId};
+use crate::html::dom::{Dom, Look, NodeId, integer};
 use crate::html::names::{Attr, Tag};
 
 /// Spans reach no further than this column.

@@ -1,33 +1,13 @@
-//! Finds the frames that hold content, which the page's own text doesn't include.
+//! Finds the frames to link to, since the page's own text doesn't include theirs.
 
-use super::lists::integer;
 use crate::html::dom::{Dom, Lengths, NodeId, ROOT};
 use crate::html::names::{Attr, Tag};
 
-/// In pixels. A smaller frame is a counter or a button.
-const MIN_SIDE: i64 = 64;
 /// A page that keeps less text than this may be no more than a wrapper for its frame.
 const WRAPPER_LENGTH: usize = 1200;
 
-/// The address of a frame or an embedded file, unless its markup shows that it is not for reading.
+/// The address of a frame or an embedded file.
 pub(super) fn source(dom: &Dom, node: NodeId) -> Option<&str> {
-    let is_small = |side| {
-        let size = dom.attr(node, side);
-        !size.ends_with('%') && integer(size).is_some_and(|size| size < MIN_SIDE)
-    };
-    let is_advert = [Attr::Title, Attr::AriaLabel].iter().any(|&name| {
-        let label = dom.attr(node, name).to_ascii_lowercase();
-        ["advertisement", "ad content", "tracking", "consent"]
-            .iter()
-            .any(|word| label.ends_with(word))
-    });
-    if is_advert
-        || is_small(Attr::Width)
-        || is_small(Attr::Height)
-        || dom.attr_is(node, Attr::AriaHidden, "true")
-    {
-        return None;
-    }
     match dom.tag(node) {
         Tag::Object => dom.attr_named(node, "data"),
         _ => [Attr::LazySrc, Attr::Src]

@@ -1,6 +1,6 @@
 //! Gives list items the labels that a reader sees.
 
-use crate::html::dom::{Dom, ListStyle, NodeId};
+use crate::html::dom::{Dom, ListStyle, NodeId, integer};
 use crate::html::names::{Attr, Tag};
 
 pub(super) enum Label {
@@ -101,17 +101,6 @@ fn count_items(dom: &Dom, list: NodeId) -> i64 {
         };
     }
     items
-}
-
-/// As browsers read it: whatever follows the digits is ignored.
-pub(super) fn integer(text: &str) -> Option<i64> {
-    let text = text.trim_start();
-    let rest = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-    text[..text.len() - rest.len()]
-        .parse::<i32>()
-        .ok()
-        .map(i64::from)
 }
 
 /// After the alphabet's last letter come its first twice, and so on.
