@@ -11,7 +11,7 @@ const MODEL: &str = "crates/extract/src/html/select/model.bin";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder that holds html/truth.json and html/ID.html.gz
+    /// A folder that holds html, world and segments, each with truth.json and ID.html.gz
     corpus: PathBuf,
     /// Also write each training page's Markdown here, from a model that never saw its host
     #[arg(long, value_name = "FOLDER")]
@@ -19,14 +19,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let pages = args.corpus.join("html");
-    let pages = pages
+    let corpus = args
+        .corpus
         .canonicalize()
-        .with_context(|| format!("cannot open {}", pages.display()))?;
+        .with_context(|| format!("cannot open {}", args.corpus.display()))?;
     shell::cargo()
         .args(["run", "--release", "--package", "fetch-guard-extract"])
         .args(["--example", "train", "--"])
-        .arg(pages)
+        .arg(corpus)
         .arg(paths::root().join(MODEL))
         .args(args.validation.map(std::path::absolute).transpose()?)
         .run()

@@ -66,7 +66,7 @@ fn add_slopes(slopes: &mut Vec<Slope>, example: &Example, chances: &mut impl Ite
     let half_f1 = found / (kept + example.true_words + 1.0);
     let scale = 4.0 * example.weight / (kept + example.true_words + 100.0);
     slopes.extend(blocks.into_iter().map(|(label, chance)| {
-        let weight = label.words.min(300.0) * scale;
+        let weight = (label.words.min(300.0) + 2.0) * scale;
         let if_dropped = weight * label.content * (1.0 - half_f1);
         let either_way = if_dropped + weight * (1.0 - label.content) * half_f1;
         [

@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Words match if a run of this many around them does.
-const RUN: usize = 3;
+use crate::words::{Word, is_unspaced, words};
 
+#[derive(Clone, Copy, Default)]
 pub struct Label {
     pub words: f32,
     /// The share of the words that are content.
@@ -14,7 +14,10 @@ pub struct Label {
 /// Returns the labels, and the number of words in the true text.
 pub fn align(blocks: &[String], truth: &str) -> (Vec<Label>, f32) {
     let true_words = words(truth);
-    let runs: FxHashSet<_> = true_words.windows(RUN).collect();
+    // Words match if a run of this many around them does.
+    let is_spaced = truth.matches(is_unspaced).count() * 2 < true_words.len();
+    let run = if is_spaced { 3 } else { 6 };
+    let runs: FxHashSet<_> = true_words.windows(run).collect();
     let lines: FxHashSet<_> = truth.lines().map(words).collect();
     let blocks: Vec<_> = blocks.iter().map(|text| words(text)).collect();
 
@@ -22,11 +25,11 @@ pub fn align(blocks: &[String], truth: &str) -> (Vec<Label>, f32) {
     let page = blocks.concat();
     let mut matched = vec![false; page.len()];
     for (at, _) in page
-        .windows(RUN)
+        .windows(run)
         .enumerate()
         .filter(|(_, run)| runs.contains(run))
     {
-        matched[at..at + RUN].fill(true);
+        matched[at..at + run].fill(true);
     }
     let mut start = 0;
     let mut evidence = Vec::new();
@@ -43,7 +46,7 @@ pub fn align(blocks: &[String], truth: &str) -> (Vec<Label>, f32) {
     }
 
     // Each true word is given out once, so of two copies only the likelier one is content.
-    let mut unclaimed: FxHashMap<&str, u32> = FxHashMap::default();
+    let mut unclaimed: FxHashMap<&Word, u32> = FxHashMap::default();
     true_words
         .iter()
         .for_each(|word| *unclaimed.entry(word).or_default() += 1);
@@ -58,27 +61,19 @@ pub fn align(blocks: &[String], truth: &str) -> (Vec<Label>, f32) {
         })
         .collect();
     for at in order {
-        let is_left = |word: &String| unclaimed.get(word.as_str()).is_some_and(|&count| count > 0);
+        let is_left = |word: &Word| unclaimed.get(word).is_some_and(|&count| count > 0);
         let left = mean(&blocks[at].iter().map(is_left).collect::<Vec<_>>());
         if evidence[at].0 < 0.4 || left < 0.5 {
             labels[at].content = left.min(evidence[at].0 + 0.2) / 2.0;
             continue;
         }
-        let claim = |word: &String| {
-            let count = unclaimed.get_mut(word.as_str()).filter(|count| **count > 0);
+        let claim = |word: &Word| {
+            let count = unclaimed.get_mut(word).filter(|count| **count > 0);
             count.map(|count| *count -= 1).is_some()
         };
         labels[at].content = mean(&blocks[at].iter().map(claim).collect::<Vec<_>>());
     }
     (labels, true_words.len() as f32)
-}
-
-fn words(text: &str) -> Vec<String> {
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-    words
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
 }
 
 fn mean(flags: &[bool]) -> f32 {

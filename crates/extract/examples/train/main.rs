@@ -1,120 +1,84 @@
 //! Trains the block scorer. Run it with `cargo xtask train CORPUS`.
 //!
-//! Arguments: the corpus's `html` folder, the model file to write, and optionally a folder for
-//! each training page's Markdown as cross-validation gives it.
+//! Arguments: the corpus's folder, the model file to write, and optionally a folder for each
+//! training page's Markdown as cross-validation gives it.
 
 mod boost;
 mod corpus;
 mod labels;
+mod lexicon;
+mod passages;
+mod validation;
+mod words;
 
 use std::error::Error;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use corpus::Example;
-use fetch_guard_extract::training::{Columns, Forest, blend};
+use corpus::{Example, FOLDS};
+use fetch_guard_extract::training::{Columns, Forest, Model, blend};
 
-const FOLDS: u32 = 4;
 /// The number of trees in the first forest and in the second.
 const TREES: [usize; 2] = [500, 200];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let [folder, model, validation @ ..] = &arguments[..] else {
-        return Err("usage: train HTML_FOLDER MODEL_FILE [VALIDATION_FOLDER]".into());
+        return Err("usage: train CORPUS MODEL_FILE [VALIDATION_FOLDER]".into());
     };
     let examples = corpus::read(folder)?;
     let blocks: usize = examples.iter().map(|example| example.labels.len()).sum();
     println!("training on {} pages, {blocks} blocks", examples.len());
 
-    let features: Vec<_> = examples
-        .iter()
-        .map(|example| example.sample.features(None))
-        .collect();
-    let first = fit(&examples, &features, TREES[0], None);
-    // The second forest must learn from scores like those of unseen pages.
+    // Each stage must learn from what the stage before it says of unseen hosts.
+    let table = lexicon::Table::new(&examples);
+    let lexicons = Vec::from_iter(
+        (0..FOLDS).map(|fold| table.fit(&examples, |example| example.fold() != fold)),
+    );
+    let describe =
+        |example: &Example, scores| example.sample.features(&lexicons[example.fold()], scores);
+    let features = Vec::from_iter(examples.iter().map(|example| describe(example, None)));
     let scores = cross_validate(&examples, &features, TREES[0]);
     let with_scores = examples.iter().zip(&scores);
-    let features: Vec<_> = with_scores
-        .map(|(example, scores)| example.sample.features(Some(scores)))
-        .collect();
-    let second = fit(&examples, &features, TREES[1], None);
+    let context =
+        Vec::from_iter(with_scores.map(|(example, scores)| describe(example, Some(scores))));
 
-    let mut bytes = Vec::new();
-    first.write(&mut bytes);
-    second.write(&mut bytes);
-    fs::write(model, bytes)?;
+    let trained = Model {
+        lexicon: table.fit(&examples, |_| true),
+        forests: [
+            fit(&examples, &features, TREES[0], None),
+            fit(&examples, &context, TREES[1], None),
+        ],
+    };
+    fs::write(model, trained.to_bytes())?;
     if let Some(folder) = validation.first() {
-        let seconds = cross_validate(&examples, &features, TREES[1]);
-        let blended: Vec<_> = scores
-            .iter()
-            .zip(&seconds)
-            .map(|(first, second)| blend(first, second))
-            .collect();
-        report("both forests", &examples, &blended);
-        write_outputs(folder, &examples, &blended)?;
+        fs::create_dir_all(folder)?;
+        let seconds = cross_validate(&examples, &context, TREES[1]);
+        let mut outputs = Vec::new();
+        for (at, example) in examples.iter().enumerate() {
+            let blended = blend(&scores[at], &seconds[at]);
+            outputs.push(example.markdown(&blended));
+            validation::save(folder, example, &blended, &outputs[at])?;
+        }
+        validation::report(&examples, &outputs);
     }
     Ok(())
 }
 
-fn fit(examples: &[Example], features: &[Columns], trees: usize, left_out: Option<u32>) -> Forest {
+fn fit(
+    examples: &[Example],
+    features: &[Columns],
+    trees: usize,
+    left_out: Option<usize>,
+) -> Forest {
     let pages = examples.iter().zip(features);
-    let pages: Vec<_> = pages
-        .filter(|(example, _)| Some(example.host_hash % FOLDS) != left_out)
-        .collect();
-    boost::fit(&pages, trees)
+    let pages = pages.filter(|(example, _)| Some(example.fold()) != left_out);
+    boost::fit(&Vec::from_iter(pages), trees)
 }
 
 /// Scores each page with a forest that saw no page of its host.
 fn cross_validate(examples: &[Example], features: &[Columns], trees: usize) -> Vec<Vec<f32>> {
-    let forests: Vec<_> = (0..FOLDS)
-        .map(|fold| fit(examples, features, trees, Some(fold)))
-        .collect();
+    let forests = Vec::from_iter((0..FOLDS).map(|fold| fit(examples, features, trees, Some(fold))));
     let pages = examples.iter().zip(features);
-    let scores: Vec<_> = pages
-        .map(|(example, columns)| forests[(example.host_hash % FOLDS) as usize].score(columns))
-        .collect();
-    report(&format!("{trees} trees"), examples, &scores);
-    scores
-}
-
-fn report(name: &str, examples: &[Example], scores: &[Vec<f32>]) {
-    let total: f32 = examples
-        .iter()
-        .zip(scores)
-        .map(|(example, scores)| example.f1(scores))
-        .sum();
-    println!(
-        "{name}: cross-validated F1 against the blocks' labels {:.4}",
-        total / examples.len() as f32
-    );
-}
-
-fn write_outputs(folder: &Path, examples: &[Example], scores: &[Vec<f32>]) -> std::io::Result<()> {
-    fs::create_dir_all(folder)?;
-    for (example, scores) in examples.iter().zip(scores) {
-        fs::write(
-            folder.join(format!("{}.md", example.id)),
-            example.sample.markdown(scores),
-        )?;
-        let blocks = example
-            .sample
-            .texts()
-            .into_iter()
-            .zip(&example.labels)
-            .zip(scores);
-        let lines = blocks.map(|((text, label), score)| {
-            format!(
-                "{:.2}\t{score:.2}\t{}\t{}\n",
-                label.content,
-                label.words,
-                text.replace('\n', " ")
-            )
-        });
-        fs::write(
-            folder.join(format!("{}.tsv", example.id)),
-            lines.collect::<String>(),
-        )?;
-    }
-    Ok(())
+    Vec::from_iter(pages.map(|(example, columns)| forests[example.fold()].score(columns)))
 }

@@ -24,8 +24,9 @@ pub(crate) use served_markdown::clean_markdown;
 
 pub(crate) fn convert(html: &str, url: Option<&str>, mode: Mode) -> Extracted {
     let page = Page::read(html, url);
-    match mode {
-        Mode::Main => page.write(&select::main_content(&page)),
-        Mode::FullPage | Mode::Raw => page.write(&vec![true; page.dom.len()]),
-    }
+    let selection = match mode {
+        Mode::Main => select::main_content(&page),
+        Mode::FullPage | Mode::Raw => select::Selection::everything(&page),
+    };
+    selection.write(page)
 }

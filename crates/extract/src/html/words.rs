@@ -14,8 +14,7 @@ macro_rules! topics {
         pub(super) enum $kind { $($topic),* }
 
         impl $kind {
-            const WORDS: &[(Self, &str)] = &[$((Self::$topic, $words)),*];
-            pub const COUNT: usize = Self::WORDS.len();
+            pub const WORDS: &[(Self, &str)] = &[$((Self::$topic, $words)),*];
 
             pub const fn bit(self) -> u64 {
                 1 << self as u8
@@ -64,6 +63,7 @@ topics! {
         Quote: "quote blockquote",
         Caption: "caption figcaption credit figure gallery image photo video media",
         Legal: "disclaimer disclosure legal footnote reference note notice alert",
+        Warning: "warning caution danger admonition callout important tip hint deprecated",
         Main: "main primary maincontent",
         Article: "article entry story blog",
         Post: "post message reply answer thread topic postbody",
@@ -89,29 +89,16 @@ topics! {
 }
 
 topics! {
-    /// What a short piece of text, such as a heading or a button, is about.
-    Cue {
-        Related: "related similar recommended also popular trending recent recently latest viewed",
-        More: "more view see learn explore read continue all show",
-        Signup: "subscribe newsletter sign signup login log register join inbox email password",
-        Share: "share tweet follow print facebook twitter linkedin pinterest instagram",
-        Legal: "copyright rights reserved privacy cookie terms policy consent affiliate",
-        Comment: "comment reply replies respond quote report",
-        Review: "review rating star rated verified helpful customer testimonial",
-        Shop: "cart buy shop add checkout shipping delivery stock wishlist compare quantity",
-        Filter: "filter sort results clear select",
-        Contact: "contact call touch demo started ready today free",
-        Faq: "faq frequently question",
-        Details: "description detail specification specs feature overview ingredient",
-        Byline: "author posted published updated written edited ago min joined messages",
-        Month: "january february march april june july august september october november december \
-                jan feb mar apr jun jul aug sep oct nov dec",
-        Jump: "skip menu home next previous back top close contents navigation",
-        Trouble: "error sorry loading javascript browser please",
-        Reader: "you your",
-        Owner: "we our us",
-Writer: "i my me",
-Thanks: "thanks thank love great recommend highly amazing",
+    /// What an element's class says that it shows, of a post or an article.
+    Field {
+        Author: "author autor auteur byline creator poster commenter username nickname nick fn",
+        User: "user profile member person",
+        Name: "name",
+        Date: "date datum time timestamp datetime postdate age ago timeago posted published created",
+        OtherDate: "joined join registered since edited modified updated update aktualisiert",
+        Score: "score point vote upvote like rating",
+        Standing: "reputation rep flair badge rank role usergroup usertitle status karma",
+        Accepted: "accepted solution solved bestanswer",
     }
 }
 
@@ -155,44 +142,53 @@ fn look_up(table: &Table, text: &str) -> u64 {
 /// Finds the roles of elements. Pages repeat their class lists, so those are remembered.
 #[derive(Default)]
 pub(super) struct Roles<'a> {
-    by_classes: FxHashMap<&'a str, u64>,
+    by_classes: FxHashMap<&'a str, [u64; 2]>,
 }
 
 impl<'a> Roles<'a> {
     pub fn of(&mut self, dom: &'a Dom, node: NodeId) -> u64 {
-        let mut roles = 0;
+        self.with_fields(dom, node)[0]
+    }
+
+    /// An element's roles, and its fields.
+    pub fn with_fields(&mut self, dom: &'a Dom, node: NodeId) -> [u64; 2] {
+        let add = |[roles, fields]: [u64; 2], name: &str| {
+            [roles | Role::find(name), fields | Field::find(name)]
+        };
+        let mut found = [0; 2];
         if dom.nodes[node].payload.present == 0 || matches!(dom.tag(node), Tag::Html | Tag::Body) {
-            return roles;
+            return found;
         }
         if dom.has(node, Attr::Class) {
             let classes = dom.attr(node, Attr::Class);
-            roles = *self.by_classes.entry(classes).or_insert_with(|| {
-                // These name a post's subject or a utility's argument, not the element's role.
-                let is_role = |class: &&str| {
-                    !class.starts_with("tag-")
-                        && !class.starts_with("category-")
-                        && !class.contains([':', '['])
-                };
-                classes
-                    .split_ascii_whitespace()
-                    .filter(is_role)
-                    .fold(0, |all, class| all | Role::find(class))
-            });
+            let names = classes
+                .split_ascii_whitespace()
+                .filter(|class| names_element(class));
+            found = *self
+                .by_classes
+                .entry(classes)
+                .or_insert_with(|| names.fold([0; 2], add));
         }
         // A heading's or a section's id is made from its title.
         if dom.has(node, Attr::Id) && dom.tag(node).heading_level().is_none() {
-            roles |= Role::find(dom.attr(node, Attr::Id));
+            found[0] |= Role::find(dom.attr(node, Attr::Id));
         }
-        for name in [
-            Attr::Role,
-            Attr::ItemProp,
-            Attr::Component,
-            Attr::ElementName,
-        ] {
-            if dom.has(node, name) {
-                roles |= Role::find(dom.attr(node, name));
-            }
-        }
-        roles
+        let names = NAMING_ATTRIBUTES
+            .into_iter()
+            .filter(|&name| dom.has(node, name));
+        names.map(|name| dom.attr(node, name)).fold(found, add)
     }
+}
+
+/// The attributes, beside `class` and `id`, that say what an element is.
+pub(super) const NAMING_ATTRIBUTES: [Attr; 4] = [
+    Attr::Role,
+    Attr::ItemProp,
+    Attr::Component,
+    Attr::ElementName,
+];
+
+/// Other classes name a post's subject or a utility's argument.
+pub(super) fn names_element(class: &str) -> bool {
+    !class.starts_with("tag-") && !class.starts_with("category-") && !class.contains([':', '['])
 }

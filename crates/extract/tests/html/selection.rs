@@ -1,5 +1,10 @@
 //! The main content of each kind of page, bare and inside a themed site.
 
+mod left_out;
+mod metadata;
+mod parts;
+mod threads;
+
 use crate::{assert_text, full_page, main_content};
 
 const CLUTTER: [&str; 4] = [
@@ -27,6 +32,16 @@ fn themed(content: &str) -> String {
          <footer class=site-footer><ul>{footer}</ul><p>© 2026 Harbour. All rights reserved.</p></footer>\
          <div class=cookie-banner><p>We use cookies to improve your visit. By going on, you accept them.</p></div>"
     )
+}
+
+/// Paragraphs of running text that differ from each other, and from those of any other `seed`.
+fn paragraphs(seed: usize, count: usize) -> String {
+    repeat(count, |n| {
+        format!(
+            "<p>On day {seed}{n} the crew drained the chamber, scraped the weed from its walls and measured the gap \
+             under each gate. They found that the timber had worn unevenly, and ordered new planks for the spring.</p>"
+        )
+    })
 }
 
 /// Every piece of the content's text must come through, whatever surrounds it.
@@ -150,4 +165,21 @@ fn a_page_of_nothing_but_navigation_keeps_it() {
 #[test]
 fn the_full_page_keeps_the_clutter() {
     assert_text(&full_page(&themed("<p>Text.</p>")), &CLUTTER, &[]);
+}
+
+/// Each of these would take minutes if a rule looked at all that is nested in each element.
+#[test]
+fn deeply_nested_parts_and_posts_give_their_text() {
+    for open in [
+        "<figure><figcaption>Gate N</figcaption>",
+        "<aside><p>Gate N</p>",
+        "<div class=comment><a href=/u/N>member</a> <time>2 days ago</time><p>Gate N</p>",
+    ] {
+        let nested = repeat(10_000, |n| open.replace('N', &n.to_string()));
+        let page = main_content(&themed(&format!(
+            "<h1>Gates</h1>{}{nested}",
+            paragraphs(1, 4)
+        )));
+        assert_text(&page, &["On day 14"], &[]);
+    }
 }

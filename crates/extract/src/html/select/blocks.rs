@@ -2,9 +2,14 @@
 
 use std::ops::Range;
 
+use super::sums::Sums;
+use super::tokens::{Token, each_word};
 use crate::html::dom::{Dom, Lengths, NodeId, ROOT, Step};
 use crate::html::names::{Attr, Tag};
 use crate::html::write::is_content_image;
+
+/// The start of a long block says enough about it.
+pub(super) const SAMPLE_BYTES: usize = 320;
 
 pub(in crate::html) struct Block {
     /// From its first text or image to its last.
@@ -17,6 +22,7 @@ pub(in crate::html) struct Block {
     pub words: u32,
     pub images: u32,
     text: Range<usize>,
+    tokens: Range<usize>,
 }
 
 pub(in crate::html) struct Blocks<'a> {
@@ -24,9 +30,11 @@ pub(in crate::html) struct Blocks<'a> {
     pub list: Vec<Block>,
     pub lengths: Lengths<'a>,
     pub linked: Lengths<'a>,
+    pub words: Sums,
     /// For each node, the number of blocks that start before it.
     before: Vec<u32>,
     text: String,
+    tokens: Vec<Token>,
 }
 
 impl<'a> Blocks<'a> {
@@ -38,8 +46,10 @@ impl<'a> Blocks<'a> {
             linked: Lengths::inside(dom, |node| {
                 dom.tag(node) == Tag::A && dom.has(node, Attr::Href)
             }),
+            words: Sums::new(std::iter::empty()),
             before: Vec::with_capacity(dom.len() + 1),
             text: String::new(),
+            tokens: Vec::new(),
         };
         let mut owners = Vec::new();
         let mut is_open = false;
@@ -74,6 +84,13 @@ impl<'a> Blocks<'a> {
             }
         }
         blocks.before.push(blocks.list.len() as u32);
+        blocks.words = Sums::new(blocks.list.iter().map(|block| block.words as f32));
+        for block in &mut blocks.list {
+            let (text, start) = (&blocks.text[block.text.clone()], blocks.tokens.len());
+            let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+            each_word(sample, |token| blocks.tokens.push(token));
+            block.tokens = start..blocks.tokens.len();
+        }
         blocks
     }
 
@@ -88,6 +105,7 @@ impl<'a> Blocks<'a> {
             words: 0,
             images: 0,
             text,
+            tokens: 0..0,
         });
     }
 
@@ -112,17 +130,84 @@ impl<'a> Blocks<'a> {
         &self.text[block.text.clone()]
     }
 
+    /// The first words of a block.
+    pub fn tokens(&self, at: usize) -> &[Token] {
+        &self.tokens[self.list[at].tokens.clone()]
+    }
+
     /// The blocks that start inside a node.
     pub fn inside(&self, node: NodeId) -> Range<usize> {
-        self.before[node] as usize..self.before[self.dom.end(node)] as usize
+        self.within(node..self.dom.end(node))
+    }
+
+    /// The blocks that start in a run of nodes.
+    pub fn within(&self, nodes: Range<NodeId>) -> Range<usize> {
+        self.before[nodes.start] as usize..self.before[nodes.end] as usize
+    }
+
+    pub(super) fn kept_words(&self, kept: &[bool]) -> Sums {
+        let blocks = self.list.iter().zip(kept);
+        Sums::new(blocks.map(|(block, &kept)| block.words as f32 * f32::from(kept)))
+    }
+
+    pub fn words_in(&self, kept: &[bool]) -> u32 {
+        let blocks = self.list.iter().zip(kept);
+        blocks
+            .map(|(block, &kept)| block.words * u32::from(kept))
+            .sum()
+    }
+
+    /// For each node, whether it is in one of the blocks that `kept` marks.
+    pub fn nodes_in(&self, kept: &[bool]) -> Vec<bool> {
+        let mut keep = vec![false; self.dom.len()];
+        for (block, &kept) in self.list.iter().zip(kept) {
+            keep[block.nodes.clone()].fill(kept);
+        }
+        // The box of a task comes before its text.
+        for input in self.dom.all(Tag::Input) {
+            keep[input] = keep.get(input + 1) == Some(&true);
+        }
+        keep
     }
 
     pub fn length(&self, block: &Block) -> usize {
         self.lengths.within(block.nodes.clone())
     }
 
+    /// Whether a block reads as running text, in any language.
+    pub fn is_prose(&self, block: &Block) -> bool {
+        let is_sentence =
+            block.words >= 25 || (block.words >= 8 && Ending::of(self.text(block)) > Ending::Colon);
+        is_sentence && self.link_share(block) < 0.5
+    }
+
     pub fn link_share(&self, block: &Block) -> f32 {
         self.linked.within(block.nodes.clone()) as f32 / self.length(block).max(1) as f32
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Ending {
+    Ellipsis,
+    None,
+    Colon,
+    Exclamation,
+    Question,
+    Stop,
+}
+
+impl Ending {
+    pub fn of(text: &str) -> Self {
+        let text = text.trim_end_matches(['"', '”', '“', '»', '«', '」', ')', ']', '）', ' ']);
+        match text.chars().next_back() {
+            Some('…') => Self::Ellipsis,
+            Some('.') if text.ends_with("...") => Self::Ellipsis,
+            Some(':' | '：') => Self::Colon,
+            Some('!' | '！') => Self::Exclamation,
+            Some('?' | '？' | '؟') => Self::Question,
+            Some('.' | '。' | '।' | '۔' | '։' | '።') => Self::Stop,
+            _ => Self::None,
+        }
     }
 }
 
@@ -147,4 +232,10 @@ fn count_words(text: &str) -> u32 {
             .count()
     };
     (starts + usize::from(in_word(bytes[0])) + unspaced / 2 + thai / 5) as u32
+}
+
+pub(super) fn has_price(text: &str) -> bool {
+    let has_sign =
+        text.contains('$') || (!text.is_ascii() && text.contains(['€', '£', '¥', '￥', '₹']));
+    has_sign && text.bytes().any(|byte| byte.is_ascii_digit())
 }

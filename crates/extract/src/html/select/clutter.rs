@@ -2,17 +2,20 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Blocks;
-use crate::html::dom::{Lengths, NodeId, ROOT};
+use super::blocks::Block;
+use super::{BAR, Blocks};
+use crate::html::dom::{NodeId, ROOT};
 use crate::html::names::{Attr, Tag};
 use crate::html::words::{Role, Roles};
 
-const SMALL_PAGE_LENGTH: usize = 1200;
+const SMALL_PAGE_WORDS: f32 = 200.0;
+/// A `footer` that holds most of a page, and is longer than this, was left open by mistake.
+const MAX_FOOTER_LENGTH: usize = 1200;
 /// Sites built on a theme or framework use far more class lists than this.
-const PLAIN_CLASS_LISTS: usize = 24;
+const PLAIN_CLASS_LISTS: usize = 8;
 
 pub(super) fn is_small(blocks: &Blocks) -> bool {
-    blocks.lengths.of(ROOT) < SMALL_PAGE_LENGTH
+    blocks.words.total() < SMALL_PAGE_WORDS
 }
 
 /// Whether the markup is so plain that little of the page can be clutter.
@@ -37,7 +40,7 @@ pub(super) fn all_but_clutter(blocks: &Blocks) -> Vec<bool> {
     while node < dom.len() {
         let tag = dom.tag(node);
         let in_content = node < content_until;
-        let is_bulk = (tag != Tag::Footer || blocks.lengths.of(node) > SMALL_PAGE_LENGTH)
+        let is_bulk = (tag != Tag::Footer || blocks.lengths.of(node) > MAX_FOOTER_LENGTH)
             && unlinked(node) * 2 > unlinked(ROOT)
             && blocks.lengths.of(node) * 2 > blocks.lengths.of(ROOT);
         let is_whole_block = tag.is_block()
@@ -62,32 +65,6 @@ pub(super) fn all_but_clutter(blocks: &Blocks) -> Vec<bool> {
         };
     }
     kept
-}
-
-/// Drops the site's own navigation, footer and cookie notice, wherever `main` or an article shows
-/// that the content is elsewhere.
-pub(super) fn drop_site_frame(blocks: &Blocks, kept: &mut [bool]) {
-    let dom = blocks.dom;
-    let is_content = |node| {
-        (matches!(dom.tag(node), Tag::Main | Tag::Article) || dom.attr(node, Attr::Role) == "main")
-            && blocks.lengths.of(node) > 0
-    };
-    let content = Lengths::inside(dom, is_content);
-    let is_frame = |node| {
-        matches!(dom.tag(node), Tag::Nav | Tag::Footer)
-            || dom
-                .classes(node)
-                .next()
-                .is_some_and(|class| class.starts_with("cookie-"))
-    };
-    let mut node = 1;
-    while node < dom.len() && content.of(ROOT) > 0 {
-        let is_dropped = is_frame(node) && content.of(node) == 0;
-        if is_dropped {
-            kept[blocks.inside(node)].fill(false);
-        }
-        node = if is_dropped { dom.end(node) } else { node + 1 };
-    }
 }
 
 fn is_clutter(blocks: &Blocks, node: NodeId, roles: u64, in_content: bool) -> bool {
@@ -133,4 +110,25 @@ fn is_clutter(blocks: &Blocks, node: NodeId, roles: u64, in_content: bool) -> bo
                 || any(&[Role::Sidebar]) && blocks.linked.of(node) * 4 > length
         }
     }
+}
+
+/// Keeps all of a plain page, but for named clutter and for what scores low before and after its text.
+pub(super) fn trim_ends(blocks: &Blocks, scores: &[f32]) -> Vec<bool> {
+    let list = &blocks.list;
+    let mut kept = all_but_clutter(blocks);
+    let is_text = |at: usize| kept[at] && scores[at] >= BAR;
+    let (Some(first), Some(last)) = (
+        (0..list.len()).position(is_text),
+        (0..list.len()).rposition(is_text),
+    ) else {
+        return kept;
+    };
+    let length = |run: &[Block]| run.iter().map(|block| blocks.length(block)).sum::<usize>();
+    // Where the rest outweighs the text, it is what the page is for.
+    if length(&list[first..=last]) * 2 > length(list) {
+        for at in (0..first).chain(last + 1..list.len()) {
+            kept[at] &= scores[at] > BAR / 2.0;
+        }
+    }
+    kept
 }

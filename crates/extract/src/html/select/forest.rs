@@ -3,6 +3,8 @@
 //! Every level of such a tree asks all blocks the same question, so a level is one vectorised
 //! comparison over a column.
 
+use std::array::from_fn;
+
 /// Questions in a tree.
 pub const DEPTH: usize = 6;
 /// A feature is a whole number below this.
@@ -29,12 +31,19 @@ impl Columns {
     pub(super) fn add(&mut self, value: impl FnMut(usize) -> u8) {
         self.values.extend((0..self.rows).map(value));
     }
+
+    /// Adds several features, which `row` gives together.
+    pub(super) fn add_rows<const N: usize>(&mut self, row: impl FnMut(usize) -> [u8; N]) {
+        let rows: Vec<_> = (0..self.rows).map(row).collect();
+        (0..N).for_each(|feature| self.values.extend(rows.iter().map(|row| row[feature])));
+    }
 }
 
 /// A share from 0 to 1, as a feature.
 #[inline]
 pub(super) fn share(part: f32) -> u8 {
-    ((part * 63.0).ceil() as u8).min(63)
+    // Rounds up, so that only nothing is zero. `ceil` would be a library call on most targets.
+    ((part * 63.0 + 0.999) as u8).min(63)
 }
 
 #[inline]
@@ -47,6 +56,12 @@ pub(super) fn ratio(part: f32, whole: f32) -> u8 {
 pub(super) fn magnitude(count: f32) -> u8 {
     // A float's exponent and first two mantissa bits are that logarithm.
     (((count.max(0.0) + 1.0).to_bits() >> 21) - (127 << 2)).min(63) as u8
+}
+
+/// Log-odds as a feature, with `levels` levels for each unit.
+#[inline]
+pub(super) fn signed(odds: f32, levels: f32) -> u8 {
+    ((odds * levels + 32.5) as u8).min(63)
 }
 
 #[derive(Clone)]
@@ -93,7 +108,7 @@ impl Forest {
     }
 
     /// Little-endian 16-bit numbers: the count of trees, then each one's questions and leaves.
-    pub fn write(&self, out: &mut Vec<u8>) {
+    pub(super) fn write(&self, out: &mut Vec<u8>) {
         out.extend((self.trees.len() as u16).to_le_bytes());
         for tree in &self.trees {
             out.extend(
@@ -109,22 +124,21 @@ impl Forest {
         }
     }
 
-    pub(super) fn read(bytes: &mut &[u8]) -> Self {
-        let mut next = || {
-            let (number, rest) = bytes
-                .split_first_chunk()
-                .expect("the built-in model is whole");
-            *bytes = rest;
-            u16::from_le_bytes(*number)
-        };
-        let trees = (0..next()).map(|_| Tree {
-            questions: [(); DEPTH]
-                .map(|()| next())
-                .map(|number| (number >> 6, number as u8 & 63)),
-            leaves: [(); 1 << DEPTH].map(|()| f32::from(next() as i16) * LEAF_UNIT),
+    pub(super) fn read(bytes: &mut &[u8]) -> Option<Self> {
+        const TREE_BYTES: usize = 2 * (DEPTH + (1 << DEPTH));
+        let (count, rest) = bytes.split_first_chunk()?;
+        let (trees, rest) =
+            rest.split_at_checked(usize::from(u16::from_le_bytes(*count)) * TREE_BYTES)?;
+        *bytes = rest;
+        let trees = trees.chunks(TREE_BYTES).map(|tree| {
+            let number = |at: usize| u16::from_le_bytes([tree[2 * at], tree[2 * at + 1]]);
+            Tree {
+                questions: from_fn(|at| (number(at) >> 6, number(at) as u8 & 63)),
+                leaves: from_fn(|at| f32::from(number(DEPTH + at) as i16) * LEAF_UNIT),
+            }
         });
-        Self {
+        Some(Self {
             trees: trees.collect(),
-        }
+        })
     }
 }

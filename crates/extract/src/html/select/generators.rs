@@ -76,7 +76,6 @@ const GENERATORS: &[Generator] = &[
             Class("catlinks"),
             Class("noprint"),
             Class("sidebar"),
-            Class("ambox"),
             Class("sistersitebox"),
         ],
     },

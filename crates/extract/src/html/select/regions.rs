@@ -23,6 +23,8 @@ pub(in crate::html) struct Region {
     pub children: u32,
     /// How many regions in its parent have its markup, itself included.
     pub twins: u32,
+    /// A hash of its path of markup.
+    pub kind: u64,
     scales: [usize; SCALES.len()],
 }
 
@@ -34,6 +36,8 @@ pub(in crate::html) struct Regions {
     /// For each block, a number that it shares with the blocks that have the same path of markup.
     pub kinds: Vec<u32>,
     pub kind_count: usize,
+    /// For each block, the first that has the same text.
+    pub first_copies: Vec<usize>,
 }
 
 impl Regions {
@@ -46,6 +50,7 @@ impl Regions {
             depth: 0,
             children: 0,
             twins: 1,
+            kind: 0,
             scales: [0; 3],
         };
         let mut list = vec![page];
@@ -82,11 +87,12 @@ impl Regions {
                 depth,
                 children: 0,
                 twins: 0,
+                kind: paths[node],
                 scales,
             });
         }
         for region in &mut list[1..] {
-            region.twins = twins[&(region.parent, paths[region.node])];
+            region.twins = twins[&(region.parent, region.kind)];
         }
         let mut kind_numbers: FxHashMap<u64, u32> = FxHashMap::default();
         let (mut views, mut kinds) = (Vec::new(), Vec::new());
@@ -106,13 +112,46 @@ impl Regions {
             views,
             kinds,
             kind_count: kind_numbers.len(),
+            first_copies: first_copies(blocks),
         }
+    }
+
+    /// The smallest region around two blocks, and for each block the region in that which holds it.
+    pub fn border(&self, before: usize, after: usize) -> (&Region, [Option<&Region>; 2]) {
+        let climb = |from: usize, to: usize| {
+            let (mut region, mut inner) = (self.around(from), None);
+            while !region.blocks.contains(&to) {
+                (region, inner) = (&self.list[region.parent], Some(region));
+            }
+            (region, inner)
+        };
+        let (region, first) = climb(before, after);
+        (region, [first, climb(after, before).1])
+    }
+
+    /// The smallest region that has more than these blocks.
+    pub fn holder(&self, blocks: &Range<usize>) -> &Region {
+        let mut region = self.around(blocks.start);
+        while region.depth > 0
+            && (region.blocks.len() <= blocks.len() || region.blocks.end < blocks.end)
+        {
+            region = &self.list[region.parent];
+        }
+        region
     }
 
     /// The smallest region around a block.
     pub fn around(&self, block: usize) -> &Region {
         &self.list[self.views[block][0] as usize]
     }
+}
+
+fn first_copies(blocks: &Blocks) -> Vec<usize> {
+    let mut firsts = FxHashMap::with_capacity_and_hasher(blocks.list.len(), Default::default());
+    let places = blocks.list.iter().enumerate();
+    places
+        .map(|(at, block)| *firsts.entry(blocks.text(block)).or_insert(at))
+        .collect()
 }
 
 fn extend_path(path: u64, dom: &Dom, node: NodeId) -> u64 {
@@ -126,27 +165,4 @@ fn extend_path(path: u64, dom: &Dom, node: NodeId) -> u64 {
             .hash(&mut hasher);
     }
     hasher.finish()
-}
-
-/// Sums of a value over any run of blocks.
-pub(super) struct Sums(Vec<f64>);
-
-impl Sums {
-    pub fn new(values: impl Iterator<Item = f32>) -> Self {
-        let running = values.scan(0.0, |total, value| {
-            *total += f64::from(value);
-            Some(*total)
-        });
-        Self([0.0].into_iter().chain(running).collect())
-    }
-
-    #[inline]
-    pub fn over(&self, blocks: &Range<usize>) -> f32 {
-        (self.0[blocks.end.min(self.0.len() - 1)] - self.0[blocks.start]) as f32
-    }
-
-    #[inline]
-    pub fn total(&self) -> f32 {
-        self.over(&(0..usize::MAX))
-    }
 }

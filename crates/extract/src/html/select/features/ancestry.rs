@@ -1,9 +1,9 @@
 //! Describes each block by what the elements around it call themselves.
 
-use super::Blocks;
-use super::forest::{Columns, ratio, share};
 use crate::html::dom::{Dom, NodeId, ROOT};
 use crate::html::names::{Attr, Tag};
+use crate::html::select::Blocks;
+use crate::html::select::forest::{Columns, ratio, share};
 use crate::html::words::{Role, Roles};
 
 /// For each role and landmark, how small the nearest ancestor with it is. A small one says more.
@@ -20,7 +20,7 @@ pub(super) fn add_ancestry(columns: &mut Columns, blocks: &Blocks, page_words: f
         {
             continue;
         }
-        let mut marks = roles.of(dom, node) | landmarks(dom, node) << Role::COUNT;
+        let mut marks = roles.of(dom, node) | landmarks(dom, node) << ROLES;
         if marks != 0 {
             let mut setting = settings[setting_of[node] as usize];
             let smallness =
@@ -38,7 +38,7 @@ pub(super) fn add_ancestry(columns: &mut Columns, blocks: &Blocks, page_words: f
         .iter()
         .map(|block| settings[setting_of[block.core] as usize])
         .collect();
-    (0..64).for_each(|mark| columns.add(|at| rows[at][mark]));
+    (0..ROLES + LANDMARKS).for_each(|mark| columns.add(|at| rows[at][mark]));
     // How much of the page has the marks that tell its type.
     let typical = [
         Role::Post,
@@ -49,7 +49,7 @@ pub(super) fn add_ancestry(columns: &mut Columns, blocks: &Blocks, page_words: f
         Role::Card,
     ]
     .map(|role| role as usize);
-    for mark in typical.into_iter().chain([Role::COUNT, Role::COUNT + 1]) {
+    for mark in typical.into_iter().chain([ROLES, ROLES + 1]) {
         let marked = rows
             .iter()
             .zip(&blocks.list)
@@ -60,7 +60,9 @@ pub(super) fn add_ancestry(columns: &mut Columns, blocks: &Blocks, page_words: f
     }
 }
 
-const _: () = assert!(Role::COUNT + 16 <= 64);
+const ROLES: usize = Role::WORDS.len();
+const LANDMARKS: usize = 15;
+const _: () = assert!(ROLES + LANDMARKS <= 64);
 
 fn landmarks(dom: &Dom, node: NodeId) -> u64 {
     let by_tag = match dom.tag(node) {
@@ -77,11 +79,10 @@ fn landmarks(dom: &Dom, node: NodeId) -> u64 {
         Tag::Blockquote => 1 << 10,
         Tag::Figure => 1 << 11,
         Tag::LayoutCell => 1 << 12,
-        Tag::Section => 1 << 13,
         _ => 0,
     };
     by_tag
         | u64::from(dom.attr(node, Attr::Role) == "main")
-        | u64::from(dom.has(node, Attr::Hidden)) << 14
-        | u64::from(dom.attr(node, Attr::AriaHidden) == "true") << 15
+        | u64::from(dom.has(node, Attr::Hidden)) << 13
+        | u64::from(dom.attr(node, Attr::AriaHidden) == "true") << 14
 }

@@ -1,0 +1,115 @@
+//! Lets blocks inherit from the text that they stand in, whatever their own scores.
+
+use std::ops::Range;
+
+use super::parts::{self, Kind, Part};
+use super::sums::Sums;
+use super::{Blocks, Regions};
+use crate::html::names::Tag;
+use crate::html::words::Roles;
+
+/// Below this, a paragraph is known clutter, such as "Advertisement", wherever it stands.
+const MIN_SCORE: f32 = 0.05;
+
+/// A list that is mostly kept is kept whole: a reader can't tell that an item is missing.
+pub(super) fn complete_lists(blocks: &Blocks, regions: &Regions, kept: &mut [bool]) {
+    let list = &blocks.list;
+    let balance = list
+        .iter()
+        .zip(&*kept)
+        .map(|(block, &kept)| block.words as f32 * if kept { 1.0 } else { -1.0 });
+    let balance = Sums::new(balance);
+    for (at, block) in list.iter().enumerate() {
+        let is_item = matches!(block.tag, Tag::Li | Tag::Dt | Tag::Dd) && block.words > 0;
+        kept[at] |= is_item && balance.over(&regions.around(at).blocks) > 0.0;
+    }
+}
+
+/// Keeps the parts of a kept text, which leaves out only the boxes of other things in it.
+pub(super) fn complete_texts(
+    blocks: &Blocks,
+    regions: &Regions,
+    scores: &[f32],
+    kept: &mut [bool],
+) {
+    let list = &blocks.list;
+    let words = &blocks.words;
+    let chosen = blocks.kept_words(kept);
+    let is_in = |text: &Range<usize>, part: &Part| {
+        chosen.over(text) * 2.0 > words.over(text) - words.over(&part.blocks)
+            && chosen.over(text) > 0.0
+    };
+    let is_amid = |text: &Range<usize>, part: &Part| {
+        is_in(text, part)
+            && chosen.over(&(text.start..part.blocks.start)) > 0.0
+            && chosen.over(&(part.blocks.end..text.end)) > 0.0
+    };
+    let mut roles = Roles::default();
+    let (mut at, mut until) = (0, 0);
+    while at < list.len() {
+        if until <= at {
+            until = (at..list.len())
+                .find(|&next| kept[next])
+                .unwrap_or(list.len());
+        }
+        // Nothing is part of a text that has no kept word near it.
+        let is_near = !kept[at] && chosen.over(&(at.saturating_sub(40)..at + 40)) > 0.0;
+        let Some(part) = is_near
+            .then(|| parts::starting_at(blocks, at, until, &mut roles))
+            .flatten()
+        else {
+            at += 1;
+            continue;
+        };
+        let holder = regions.holder(&part.blocks);
+        let [inner, outer] = [&holder.blocks, &regions.list[holder.parent].blocks];
+        let is_linked = blocks.linked.of(part.node) * 2 > blocks.lengths.of(part.node);
+        // A figure or a warning may share a small box with a button or a title.
+        let is_boxed_in = is_amid(inner, &part) || (inner.len() < 6 && is_amid(outer, &part));
+        let belongs = match part.kind {
+            Kind::Data => is_amid(inner, &part),
+            _ if is_linked => false,
+            Kind::Text => {
+                is_amid(inner, &part)
+                    && (scores[at] > MIN_SCORE
+                        || blocks.is_prose(&list[at]) && is_in_flow(blocks, &part, kept))
+            }
+            Kind::Warning => {
+                (is_in(inner, &part) && blocks.dom.tag(blocks.dom.parent(part.node)) != Tag::Body)
+                    || is_boxed_in
+            }
+            Kind::Aside => is_amid(inner, &part),
+            Kind::Figure => {
+                let is_numbered = part
+                    .blocks
+                    .clone()
+                    .take(8)
+                    .any(|at| parts::is_numbered(blocks.text(&list[at])));
+                let has_subject =
+                    is_in(inner, &part) && (is_numbered || inner.len() <= part.blocks.len() + 2);
+                has_subject || is_boxed_in
+            }
+        };
+        if !belongs {
+            at += 1;
+            continue;
+        }
+        for at in part.blocks.clone() {
+            let is_idle = part.kind == Kind::Figure
+                && list[at].tag != Tag::Table
+                && (at > regions.first_copies[at] && kept[regions.first_copies[at]]
+                    || parts::is_credit(blocks, at));
+            kept[at] = list[at].words > 0 && !is_idle;
+        }
+        at = part.blocks.end;
+    }
+}
+
+/// Whether a part is a sibling of the kept blocks on both sides of it.
+fn is_in_flow(blocks: &Blocks, part: &Part, kept: &[bool]) -> bool {
+    let parent = blocks.dom.parent(part.node);
+    let is_beside = |at: usize| {
+        kept.get(at) == Some(&true) && blocks.dom.parent(blocks.list[at].owner) == parent
+    };
+    is_beside(part.blocks.start.wrapping_sub(1)) && is_beside(part.blocks.end)
+}

@@ -1,0 +1,61 @@
+//! Drops what is never content, though the scorer may keep it for want of better.
+
+use super::{Blocks, Regions};
+use crate::html::dom::{Lengths, ROOT};
+use crate::html::names::{Attr, Tag};
+
+/// What stands over an advert's empty slot, in the middle of a text.
+const ADVERT_LABELS: &str = "advertisement advertisements advertising anzeige werbung publicité publicidad \
+    publicidade pubblicità advertentie annons annonse reklama reklam iklan реклама 广告 廣告 広告 광고";
+
+/// Drops the site's own navigation, footer and cookie notice, wherever `main` or an article shows
+/// that the content is elsewhere.
+pub(super) fn drop_site_frame(blocks: &Blocks, kept: &mut [bool]) {
+    let dom = blocks.dom;
+    let is_content = |node| {
+        (matches!(dom.tag(node), Tag::Main | Tag::Article) || dom.attr(node, Attr::Role) == "main")
+            && blocks.lengths.of(node) > 0
+    };
+    let content = Lengths::inside(dom, is_content);
+    let is_frame = |node| {
+        matches!(dom.tag(node), Tag::Nav | Tag::Footer)
+            || dom
+                .classes(node)
+                .next()
+                .is_some_and(|class| class.starts_with("cookie-"))
+    };
+    let mut node = 1;
+    while node < dom.len() && content.of(ROOT) > 0 {
+        let is_dropped = is_frame(node) && content.of(node) == 0;
+        if is_dropped {
+            kept[blocks.inside(node)].fill(false);
+        }
+        node = if is_dropped { dom.end(node) } else { node + 1 };
+    }
+}
+
+/// Drops the labels of adverts, and the labels that a page holds twice, for wide screens and narrow.
+pub(super) fn drop_labels(blocks: &Blocks, regions: &Regions, kept: &mut [bool]) {
+    let list = &blocks.list;
+    for (at, block) in list.iter().enumerate().rev() {
+        if !kept[at] || matches!(block.tag, Tag::Li | Tag::Pre | Tag::Dt | Tag::Dd) {
+            continue;
+        }
+        let (first, is_heading) = (
+            regions.first_copies[at],
+            block.tag.heading_level().is_some(),
+        );
+        let follows_copy = at > 0 && kept[at - 1] && regions.first_copies[at - 1] == first;
+        let is_echo = (follows_copy
+            && (block.words > 2 || (is_heading && list[at - 1].tag == block.tag)))
+            || (block.tag == Tag::H1 && first < at && kept[first] && list[first].tag == Tag::H1);
+        let is_advert = || {
+            let text = blocks
+                .text(block)
+                .trim_matches(|c: char| !c.is_alphabetic())
+                .to_lowercase();
+            ADVERT_LABELS.split(' ').any(|label| label == text)
+        };
+        kept[at] = !is_echo && (is_heading || block.words > 2 || !is_advert());
+    }
+}

@@ -1,0 +1,93 @@
+//! Decides about a thread as a whole.
+
+use super::{Post, Thread};
+use crate::html::metadata::Metadata;
+use crate::html::select::sums::Sums;
+use crate::html::select::{Blocks, Regions};
+
+/// With less prose than this beside it, a thread is all that the page has.
+const MIN_OTHER_WORDS: f32 = 30.0;
+/// An article of this length is what its page is for, however long the comments.
+const ARTICLE_WORDS: f32 = 150.0;
+
+impl Thread {
+    /// Keeps all posts if the thread is what the page is for, and drops all if they are comments
+    /// on something else. Returns the thread if it is kept.
+    pub fn settle(
+        self,
+        metadata: &Metadata,
+        blocks: &Blocks,
+        regions: &Regions,
+        kept: &mut [bool],
+    ) -> Option<Self> {
+        let prose = Sums::new(blocks.list.iter().enumerate().map(|(at, block)| {
+            f32::from(blocks.is_prose(block) && regions.first_copies[at] == at) * block.words as f32
+        }));
+        let chosen = Sums::new((0..kept.len()).map(|at| prose.at(at) * f32::from(kept[at])));
+        let is_outermost = |post: &&Post| {
+            post.parent
+                .is_none_or(|parent| blocks.dom.end(self.posts[parent].node) <= post.node)
+        };
+        let runs = Vec::from_iter(
+            self.posts
+                .iter()
+                .filter(is_outermost)
+                .map(|post| blocks.inside(post.node)),
+        );
+        let [inside, chosen_inside] =
+            [&prose, &chosen].map(|sums| runs.iter().map(|run| sums.over(run)).sum::<f32>());
+        let outside = chosen.total() - chosen_inside;
+
+        let is_declared = metadata.declares(&["Discussion", "QAPage"])
+            || metadata.url.as_ref().is_some_and(is_forum_address);
+        let is_article = !is_declared
+            && (metadata.kind == "article" || metadata.declares(&["Article", "BlogPosting"]));
+        let is_product = metadata.is_product() || metadata.declares(&["Recipe"]);
+        // An article's sections, or the article and its teasers, can pass for posts.
+        let has_story = runs
+            .iter()
+            .any(|run| chosen.over(run) > ARTICLE_WORDS.max(chosen.total() * 0.6));
+        let is_story = is_article
+            && (has_story && outside < ARTICLE_WORDS
+                || outside >= ARTICLE_WORDS && chosen_inside > outside && !self.is_named_comments);
+        let parts = self.posts.iter().flat_map(|post| &post.parts);
+        let written: f32 = parts.map(|&part| chosen.over(&blocks.inside(part))).sum();
+        let is_lossy = written < chosen_inside * 0.8;
+        let is_main = match () {
+            () if is_story || (is_article && !self.is_named) => return None,
+            () if is_declared || outside < MIN_OTHER_WORDS => true,
+            () if is_article && outside >= ARTICLE_WORDS => false,
+            () if chosen_inside * 2.0 > inside || chosen_inside > outside => true,
+            () => !is_product && !is_article && (self.opening.is_some() || inside > outside * 2.0),
+        };
+        if is_main && is_lossy {
+            // The bodies were not found, so the posts stay as the page has them.
+            for at in runs.into_iter().flatten() {
+                kept[at] |= prose.at(at) > 0.0;
+            }
+            return None;
+        }
+        runs.into_iter().for_each(|run| kept[run].fill(is_main));
+        if let Some(opening) = self.opening.filter(|_| is_main) {
+            kept[blocks.inside(opening)].fill(true);
+        }
+        is_main.then_some(self)
+    }
+
+    pub fn first_author(&self) -> &str {
+        &self.posts[0].header.author
+    }
+}
+
+/// Forum software names its pages in English, whatever the language of the site.
+fn is_forum_address(url: &url::Url) -> bool {
+    const WORDS: &str = "forum forums bbs thread threads showthread viewtopic discuss discussion discussions comments questions";
+    let host = url.host_str().unwrap_or_default().split('.').take(1);
+    // The last part of a path is made from the title, unless it names a script.
+    let path = url.path().trim_end_matches('/');
+    let (folders, last) = path.rsplit_once('/').unwrap_or_default();
+    let mut names = host
+        .chain(folders.split('/'))
+        .chain(last.strip_suffix(".php"));
+    names.any(|name| WORDS.split(' ').any(|word| word == name))
+}
