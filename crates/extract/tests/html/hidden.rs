@@ -181,6 +181,10 @@ fn any_selector_hides_however_many_classes_and_rules_there_are() {
     ] {
         assert_hidden(&format!("<style>{sheet}</style><div><p class=z>Secret"));
     }
+    let long = "é&amp;".repeat(100) + &"é".repeat(200);
+    assert_hidden(&format!(
+        "<style>[data-k^=é]{{display:none}}</style><p data-j=a{long} data-k='{long}'>Secret"
+    ));
     let classes: String = (0..400).map(|n| format!("c{n} ")).collect();
     assert_hidden(&format!(
         "<style>.z{{display:none}}</style><p class='{classes} z'>Secret"

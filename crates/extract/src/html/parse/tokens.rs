@@ -7,6 +7,9 @@ use super::builder::Builder;
 use crate::html::dom::Payload;
 use crate::html::names::{Attr, Tag};
 
+/// Only selectors read most attributes. The long ones are drawings, image sets and scripts' data.
+const MAX_OTHER_BYTES: usize = 128;
+
 pub(super) struct Tokens<'a> {
     builder: &'a mut Builder,
     text: Vec<u8>,
@@ -18,7 +21,8 @@ pub(super) struct Tokens<'a> {
     self_closing: bool,
     attributes: Payload,
     attribute_name: Vec<u8>,
-    keeps_value: bool,
+    /// How many more bytes of the attribute's value are kept.
+    room: usize,
     /// The parent and attributes of a span that may yet prove to hold only text.
     held_span: Option<(u32, Payload)>,
     /// Inside a script or the like, whose text goes straight to the arena.
@@ -38,7 +42,7 @@ impl<'a> Tokens<'a> {
             self_closing: false,
             attributes: Payload::default(),
             attribute_name: Vec::new(),
-            keeps_value: false,
+            room: 0,
             held_span: None,
             in_raw_text: false,
         }
@@ -72,9 +76,15 @@ impl<'a> Tokens<'a> {
 
     fn start_attribute(&mut self) {
         let name = &self.attribute_name;
-        self.keeps_value = !self.is_end_tag && name.len() <= u8::MAX.into();
-        if self.keeps_value {
+        self.room = 0;
+        if !self.is_end_tag && name.len() <= u8::MAX.into() {
             let kind = Attr::named(name).filter(|&kind| !self.attributes.has(kind));
+            let is_read_whole = kind.is_some() || matches!(&name[..], b"srcdoc" | b"data");
+            self.room = if is_read_whole {
+                usize::MAX
+            } else {
+                MAX_OTHER_BYTES
+            };
             let tree = self.builder.tree();
             tree.add_attribute(&mut self.attributes, kind.unwrap_or(Attr::Other), name);
         }
@@ -155,8 +165,15 @@ impl Emitter for Tokens<'_> {
     #[inline]
     fn push_attribute_value(&mut self, bytes: &[u8]) {
         self.settle_attribute_name();
-        if self.keeps_value {
-            self.builder.tree().extend_last_attribute(bytes);
+        if self.room > 0 {
+            // A character is kept whole.
+            let ends = |&at: &usize| bytes[at] & 0xC0 != 0x80;
+            let end = (self.room..bytes.len()).find(ends).unwrap_or(bytes.len());
+            self.builder.tree().extend_last_attribute(&bytes[..end]);
+            self.room = self
+                .room
+                .saturating_sub(end)
+                .max(usize::from(end == bytes.len()));
         }
     }
 
