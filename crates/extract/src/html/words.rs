@@ -1,4 +1,4 @@
-//! Common words of class names and of short labels, sorted into topics.
+//! Common words of class names, sorted into topics.
 
 use std::sync::LazyLock;
 
@@ -8,32 +8,33 @@ use super::dom::{Dom, NodeId};
 use super::names::{Attr, Tag};
 
 macro_rules! topics {
-    ($(#[$doc:meta])* $kind:ident { $($topic:ident: $words:literal,)* }) => {
+    ($(#[$doc:meta])* $kind:ident from $first:literal { $($topic:ident: $words:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
         pub(super) enum $kind { $($topic),* }
 
         impl $kind {
             pub const WORDS: &[(Self, &str)] = &[$((Self::$topic, $words)),*];
+            pub const ALL: u64 = 0 $(| Self::$topic.bit())*;
 
             pub const fn bit(self) -> u64 {
-                1 << self as u8
+                1 << ($first + self as u8)
             }
 
             /// The topics of the words in `text`, as bits.
             pub fn find(text: &str) -> u64 {
-                static TABLE: LazyLock<Table> = LazyLock::new(|| {
-                    table($kind::WORDS.iter().map(|&(topic, words)| (topic.bit(), words)))
-                });
-                look_up(&TABLE, text)
+                look_up(text) & Self::ALL
             }
         }
     };
 }
 
+// Both kinds of topic share one number, so that each word is looked up once.
+const _: () = assert!(Role::ALL & Field::ALL == 0);
+
 topics! {
     /// What an element's class, id, role or type says that it is.
-    Role {
+    Role from 0 {
         Navigation: "nav navbar navigation navbox subnav topnav sidenav navlink",
         Menu: "menu menubar submenu megamenu mega menuitem dropdown flyout drawer offcanvas",
         Banner: "header masthead topbar announcement",
@@ -90,7 +91,7 @@ topics! {
 
 topics! {
     /// What an element's class says that it shows, of a post or an article.
-    Field {
+    Field from 54 {
         Author: "author autor auteur byline creator poster commenter username nickname nick fn",
         User: "user profile member person",
         Name: "name",
@@ -103,15 +104,13 @@ topics! {
 }
 
 /// From a word's last twelve letters, five bits each, to its topics.
-type Table = FxHashMap<u64, u64>;
-
-fn pack(packed: u64, letter: u8) -> u64 {
-    (packed << 5 | u64::from(letter & 31)) & ((1 << 60) - 1)
-}
-
-fn table(topics: impl Iterator<Item = (u64, &'static str)>) -> Table {
-    let mut table = Table::default();
-    for (bit, words) in topics {
+static TABLE: LazyLock<FxHashMap<u64, u64>> = LazyLock::new(|| {
+    let roles = Role::WORDS.iter().map(|&(role, words)| (role.bit(), words));
+    let fields = Field::WORDS
+        .iter()
+        .map(|&(field, words)| (field.bit(), words));
+    let mut table = FxHashMap::default();
+    for (bit, words) in roles.chain(fields) {
         for word in words.split_ascii_whitespace() {
             let singular = word.bytes().fold(0, pack);
             for form in [singular, pack(singular, b's')] {
@@ -120,10 +119,15 @@ fn table(topics: impl Iterator<Item = (u64, &'static str)>) -> Table {
         }
     }
     table
+});
+
+fn pack(packed: u64, letter: u8) -> u64 {
+    (packed << 5 | u64::from(letter & 31)) & ((1 << 60) - 1)
 }
 
 /// A word ends at anything but a letter, and before a capital that follows a small letter.
-fn look_up(table: &Table, text: &str) -> u64 {
+fn look_up(text: &str) -> u64 {
+    let table = &*TABLE;
     let (mut topics, mut word, mut previous) = (0, 0, 0u8);
     for byte in text.bytes().chain([0]) {
         let is_letter = byte.is_ascii_alphabetic();
@@ -142,20 +146,14 @@ fn look_up(table: &Table, text: &str) -> u64 {
 /// Finds the roles of elements. Pages repeat their class lists, so those are remembered.
 #[derive(Default)]
 pub(super) struct Roles<'a> {
-    by_classes: FxHashMap<&'a str, [u64; 2]>,
+    by_classes: FxHashMap<&'a str, u64>,
 }
 
 impl<'a> Roles<'a> {
+    /// An element's roles and fields.
     pub fn of(&mut self, dom: &'a Dom, node: NodeId) -> u64 {
-        self.with_fields(dom, node)[0]
-    }
-
-    /// An element's roles, and its fields.
-    pub fn with_fields(&mut self, dom: &'a Dom, node: NodeId) -> [u64; 2] {
-        let add = |[roles, fields]: [u64; 2], name: &str| {
-            [roles | Role::find(name), fields | Field::find(name)]
-        };
-        let mut found = [0; 2];
+        let add = |topics: u64, name: &str| topics | look_up(name);
+        let mut found = 0;
         if dom.nodes[node].payload.present == 0 || matches!(dom.tag(node), Tag::Html | Tag::Body) {
             return found;
         }
@@ -167,11 +165,11 @@ impl<'a> Roles<'a> {
             found = *self
                 .by_classes
                 .entry(classes)
-                .or_insert_with(|| names.fold([0; 2], add));
+                .or_insert_with(|| names.fold(0, add));
         }
         // A heading's or a section's id is made from its title.
         if dom.has(node, Attr::Id) && dom.tag(node).heading_level().is_none() {
-            found[0] |= Role::find(dom.attr(node, Attr::Id));
+            found |= Role::find(dom.attr(node, Attr::Id));
         }
         let names = NAMING_ATTRIBUTES
             .into_iter()

@@ -1,11 +1,14 @@
 //! Divides a page into blocks: paragraphs, headings, list items, code listings and tables.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::sums::Sums;
+use super::text::{Ending, count_words};
 use super::tokens::{Token, each_word};
 use crate::html::dom::{Dom, Lengths, NodeId, ROOT, Step};
 use crate::html::names::{Attr, Tag};
+use crate::html::words::Roles;
 use crate::html::write::is_content_image;
 
 /// The start of a long block says enough about it.
@@ -35,6 +38,8 @@ pub(in crate::html) struct Blocks<'a> {
     before: Vec<u32>,
     text: String,
     tokens: Vec<Token>,
+    /// For each node, once any is asked for.
+    roles: OnceCell<Vec<u64>>,
 }
 
 impl<'a> Blocks<'a> {
@@ -50,6 +55,7 @@ impl<'a> Blocks<'a> {
             before: Vec::with_capacity(dom.len() + 1),
             text: String::new(),
             tokens: Vec::new(),
+            roles: OnceCell::new(),
         };
         let mut owners = Vec::new();
         let mut is_open = false;
@@ -130,6 +136,14 @@ impl<'a> Blocks<'a> {
         &self.text[block.text.clone()]
     }
 
+    /// The bits of an element's roles and fields.
+    pub fn roles(&self, node: NodeId) -> u64 {
+        self.roles.get_or_init(|| {
+            let mut roles = Roles::default();
+            Vec::from_iter((0..self.dom.len()).map(|node| roles.of(self.dom, node)))
+        })[node]
+    }
+
     /// The first words of a block.
     pub fn tokens(&self, at: usize) -> &[Token] {
         &self.tokens[self.list[at].tokens.clone()]
@@ -184,58 +198,4 @@ impl<'a> Blocks<'a> {
     pub fn link_share(&self, block: &Block) -> f32 {
         self.linked.within(block.nodes.clone()) as f32 / self.length(block).max(1) as f32
     }
-}
-
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Ending {
-    Ellipsis,
-    None,
-    Colon,
-    Exclamation,
-    Question,
-    Stop,
-}
-
-impl Ending {
-    pub fn of(text: &str) -> Self {
-        let text = text.trim_end_matches(['"', '”', '“', '»', '«', '」', ')', ']', '）', ' ']);
-        match text.chars().next_back() {
-            Some('…') => Self::Ellipsis,
-            Some('.') if text.ends_with("...") => Self::Ellipsis,
-            Some(':' | '：') => Self::Colon,
-            Some('!' | '！') => Self::Exclamation,
-            Some('?' | '？' | '؟') => Self::Question,
-            Some('.' | '。' | '।' | '۔' | '։' | '።') => Self::Stop,
-            _ => Self::None,
-        }
-    }
-}
-
-/// Chinese and Japanese get a word for every two characters.
-fn count_words(text: &str) -> u32 {
-    let bytes = text.as_bytes();
-    let in_word = |byte: u8| byte.is_ascii_alphanumeric() | (byte >= 0x80);
-    let starts = bytes
-        .iter()
-        .zip(&bytes[1..])
-        .filter(|&(&a, &b)| !in_word(a) & in_word(b))
-        .count();
-    let unspaced = bytes
-        .iter()
-        .filter(|byte| (0xE3..=0xE9).contains(*byte))
-        .count();
-    // Thai and Lao have about five letters to a word.
-    let thai = if text.is_ascii() {
-        0
-    } else {
-        text.matches(|c| ('\u{E00}'..='\u{EFF}').contains(&c))
-            .count()
-    };
-    (starts + usize::from(in_word(bytes[0])) + unspaced / 2 + thai / 5) as u32
-}
-
-pub(super) fn has_price(text: &str) -> bool {
-    let has_sign =
-        text.contains('$') || (!text.is_ascii() && text.contains(['€', '£', '¥', '￥', '₹']));
-    has_sign && text.bytes().any(|byte| byte.is_ascii_digit())
 }

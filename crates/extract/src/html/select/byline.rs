@@ -1,10 +1,11 @@
 //! Reads the author and the date that a page shows beside its title.
 
+use super::regions::Region;
 use super::{Blocks, Regions};
 use crate::html::dom::NodeId;
 use crate::html::metadata::{after_by, clean_name, find_date};
 use crate::html::names::{Attr, Tag};
-use crate::html::words::Field;
+use crate::html::words::{Field, Role};
 
 const MAX_BLOCKS_BEFORE: usize = 3;
 const MAX_BLOCKS_AFTER: usize = 12;
@@ -33,6 +34,27 @@ impl Byline {
         let after = (title + 1..list.len())
             .take(MAX_BLOCKS_AFTER)
             .take_while(is_near);
+        // Past the first prose, a name and a date in a row of like boxes are those of a reader.
+        let first_prose = (title + 1..list.len())
+            .take(MAX_BLOCKS_AFTER)
+            .find(|&at| blocks.is_prose(&list[at]));
+        let is_readers = |&at: &usize| {
+            let mut boxes = regions.views[at][..3]
+                .iter()
+                .map(|&view| &regions.list[view as usize])
+                .filter(|region| !region.blocks.contains(&title));
+            let is_post = |region: &Region| {
+                blocks.roles(region.node) & Role::Comment.bit() != 0
+                    || (region.twins > 1
+                        && region
+                            .blocks
+                            .clone()
+                            .take(4)
+                            .any(|other| other > at && blocks.is_prose(&list[other])))
+            };
+            first_prose.is_some_and(|prose| prose < at) && boxes.any(is_post)
+        };
+        let after = after.take_while(|at| !is_readers(at));
         let before = (0..title).rev().take(MAX_BLOCKS_BEFORE).take_while(is_near);
         let before = before.filter(|at| {
             regions.list[regions.views[title][1] as usize]

@@ -6,7 +6,7 @@ use super::blocks::Block;
 use super::{BAR, Blocks};
 use crate::html::dom::{NodeId, ROOT};
 use crate::html::names::{Attr, Tag};
-use crate::html::words::{Role, Roles};
+use crate::html::words::Role;
 
 const SMALL_PAGE_WORDS: f32 = 200.0;
 /// A `footer` that holds most of a page, and is longer than this, was left open by mistake.
@@ -34,7 +34,6 @@ pub(super) fn is_plain(blocks: &Blocks) -> bool {
 pub(super) fn all_but_clutter(blocks: &Blocks) -> Vec<bool> {
     let dom = blocks.dom;
     let mut kept = vec![true; blocks.list.len()];
-    let mut roles = Roles::default();
     let unlinked = |node| blocks.lengths.of(node) - blocks.linked.of(node);
     let (mut node, mut content_until) = (1, 0);
     while node < dom.len() {
@@ -50,7 +49,7 @@ pub(super) fn all_but_clutter(blocks: &Blocks) -> Vec<bool> {
                     block.nodes.end <= dom.end(node)
                         && (dom.tag(block.owner) != Tag::Li && tag != Tag::Text)
                 });
-        if is_whole_block && !is_bulk && is_clutter(blocks, node, roles.of(dom, node), in_content) {
+        if is_whole_block && !is_bulk && is_clutter(blocks, node, blocks.roles(node), in_content) {
             kept[blocks.inside(node)].fill(false);
             node = dom.end(node);
             continue;

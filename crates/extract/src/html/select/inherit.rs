@@ -6,7 +6,6 @@ use super::parts::{self, Kind, Part};
 use super::sums::Sums;
 use super::{Blocks, Regions};
 use crate::html::names::Tag;
-use crate::html::words::Roles;
 
 /// Below this, a paragraph is known clutter, such as "Advertisement", wherever it stands.
 const MIN_SCORE: f32 = 0.05;
@@ -44,7 +43,6 @@ pub(super) fn complete_texts(
             && chosen.over(&(text.start..part.blocks.start)) > 0.0
             && chosen.over(&(part.blocks.end..text.end)) > 0.0
     };
-    let mut roles = Roles::default();
     let (mut at, mut until) = (0, 0);
     while at < list.len() {
         if until <= at {
@@ -55,7 +53,7 @@ pub(super) fn complete_texts(
         // Nothing is part of a text that has no kept word near it.
         let is_near = !kept[at] && chosen.over(&(at.saturating_sub(40)..at + 40)) > 0.0;
         let Some(part) = is_near
-            .then(|| parts::starting_at(blocks, at, until, &mut roles))
+            .then(|| parts::starting_at(blocks, at, until))
             .flatten()
         else {
             at += 1;

@@ -1,6 +1,6 @@
 //! Keeps a text's labels with it: captions, the lead, and a product's price.
 
-use super::blocks::has_price;
+use super::text::has_price;
 use super::{BAR, Blocks, Regions, parts};
 use crate::html::metadata::{Metadata, has_year_or_time};
 use crate::html::names::Tag;

@@ -1,6 +1,5 @@
 //! Says how much prose selection left out, and under which headings.
 
-use std::cell::RefCell;
 use std::cmp::Reverse;
 
 use super::{Blocks, Regions};
@@ -8,7 +7,7 @@ use crate::Note;
 use crate::html::dom::Lengths;
 use crate::html::metadata::{has_year_or_time, line};
 use crate::html::names::Tag;
-use crate::html::words::{Role, Roles};
+use crate::html::words::Role;
 
 /// Nearly every page has a slogan or a plea that is shorter than this.
 const MIN_WORDS: u32 = 50;
@@ -22,12 +21,11 @@ pub(super) fn note(
     kept: &[bool],
 ) -> Option<Note> {
     let (dom, list) = (blocks.dom, &blocks.list);
-    let roles = RefCell::new(Roles::default());
     let frame = Lengths::inside(dom, |node| {
         let inside = blocks.inside(node);
         let is_frame = || {
             matches!(dom.tag(node), Tag::Nav | Tag::Footer)
-                || roles.borrow_mut().of(dom, node)
+                || blocks.roles(node)
                     & (Role::Consent.bit()
                         | Role::Footer.bit()
                         | Role::Signup.bit()

@@ -20,6 +20,7 @@ mod regions;
 mod selection;
 mod strays;
 mod sums;
+mod text;
 mod threads;
 mod title;
 mod tokens;

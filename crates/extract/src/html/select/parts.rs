@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Blocks;
 use crate::html::dom::NodeId;
 use crate::html::names::{Attr, Tag};
-use crate::html::words::{Role, Roles};
+use crate::html::words::Role;
 
 /// A part's outermost element is no further than this from its first block.
 const MAX_WRAPPERS: usize = 8;
@@ -28,12 +28,7 @@ pub(super) struct Part {
 }
 
 /// The outermost part that starts with this block, and ends before the block `until`.
-pub(super) fn starting_at<'a>(
-    blocks: &Blocks<'a>,
-    at: usize,
-    until: usize,
-    roles: &mut Roles<'a>,
-) -> Option<Part> {
+pub(super) fn starting_at(blocks: &Blocks, at: usize, until: usize) -> Option<Part> {
     let (dom, block) = (blocks.dom, &blocks.list[at]);
     let starts_here =
         |&node: &NodeId| blocks.inside(node).start == at && blocks.inside(node).end <= until;
@@ -43,7 +38,7 @@ pub(super) fn starting_at<'a>(
         .take(MAX_WRAPPERS)
         .take_while(starts_here)
     {
-        let marks = roles.of(dom, node);
+        let marks = blocks.roles(node);
         let is = |these: &[Role]| these.iter().any(|role| marks & role.bit() != 0);
         if is(&[
             Role::Advert,

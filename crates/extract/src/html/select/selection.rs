@@ -40,8 +40,8 @@ impl Selection {
             kept.fill(true);
         }
         let thread = Thread::find(&blocks, &regions, title);
-        selection.thread =
-            thread.and_then(|thread| thread.settle(&page.metadata, &blocks, &regions, &mut kept));
+        selection.thread = thread
+            .and_then(|thread| thread.settle(&page.metadata, &blocks, &regions, title, &mut kept));
         if let Some(byline) = byline {
             let names_poster = |thread: &Thread| {
                 blocks

@@ -59,7 +59,7 @@ fn flat_rows_are_nested_by_their_indent() {
         )
     });
     let page = main_content(&themed(&format!(
-        "<h1>Stuck</h1><table>{}</table>",
+        "<h1>Stuck</h1><table><tr><td><table><tr><td>by <a href=user?id=0>member0</a> 9 hours ago</table><table>{}</table></table>",
         String::from_iter(rows)
     )));
     assert_text(
@@ -150,6 +150,37 @@ fn a_reply_too_deep_to_indent_names_whom_it_answers() {
         &["points · to member19\n", &said(1), &said(300)],
         &[&" ".repeat(20)],
     );
+}
+
+#[test]
+fn markup_that_names_nothing_is_known_by_its_nesting() {
+    let post = |n: usize, replies: &str| {
+        format!(
+            "<details open><summary><b>member{n}</b> <i>{n} Punkte</i> · vor 2 Stunden</summary><p>{}</p>{replies}</details>",
+            said(n)
+        )
+    };
+    let page = main_content(&themed(&format!(
+        "<h1>Stuck</h1>{}{}{}",
+        paragraphs(1, 1),
+        post(1, &post(2, "")),
+        post(3, "")
+    )));
+    assert_text(
+        &page,
+        &[
+            "\n- **member2** · vor 2 Stunden · 2 Punkte\n",
+            &said(2),
+            "\n**member3**",
+        ],
+        &[],
+    );
+}
+
+#[test]
+fn the_first_comment_gives_the_page_no_author_or_date() {
+    let page = main_content(&format!("<h1>Gates</h1>{}{}", paragraphs(1, 1), comments()));
+    assert_eq!((page.author, page.published), (None, None));
 }
 
 #[test]

@@ -4,12 +4,11 @@ use crate::html::dom::{Dom, NodeId, ROOT};
 use crate::html::names::{Attr, Tag};
 use crate::html::select::Blocks;
 use crate::html::select::forest::{Columns, ratio, share};
-use crate::html::words::{Role, Roles};
+use crate::html::words::Role;
 
 /// For each role and landmark, how small the nearest ancestor with it is. A small one says more.
 pub(super) fn add_ancestry(columns: &mut Columns, blocks: &Blocks, page_words: f32) {
     let dom = blocks.dom;
-    let mut roles = Roles::default();
     let mut settings = vec![[0u8; 64]];
     let mut setting_of = vec![0u32; dom.len()];
     let page_length = blocks.lengths.of(ROOT).max(1) as f32;
@@ -20,7 +19,7 @@ pub(super) fn add_ancestry(columns: &mut Columns, blocks: &Blocks, page_words: f
         {
             continue;
         }
-        let mut marks = roles.of(dom, node) | landmarks(dom, node) << ROLES;
+        let mut marks = (blocks.roles(node) & Role::ALL) | landmarks(dom, node) << ROLES;
         if marks != 0 {
             let mut setting = settings[setting_of[node] as usize];
             let smallness =

@@ -2,9 +2,9 @@
 
 use super::Survey;
 use super::links::Target;
-use crate::html::select::blocks::Ending;
 use crate::html::select::forest::{Columns, magnitude, ratio, signed};
 use crate::html::select::regions::VIEWS;
+use crate::html::select::text::Ending;
 
 impl Survey<'_> {
     pub(super) fn add_enclosing(&self, columns: &mut Columns) {

@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 
 use crate::html::metadata::{Metadata, has_year_or_time};
 use crate::html::select::Blocks;
-use crate::html::select::blocks::{Ending, SAMPLE_BYTES, has_price};
+use crate::html::select::blocks::SAMPLE_BYTES;
 use crate::html::select::forest::{magnitude, ratio};
+use crate::html::select::text::{Ending, has_price};
 use crate::html::select::tokens::{Token, each_word, is_long, mix};
 
 const MAX_DESCRIPTION_BYTES: usize = 1600;

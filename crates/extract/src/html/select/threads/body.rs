@@ -26,7 +26,7 @@ struct Totals {
 
 impl Finder<'_> {
     /// The kind of element that most of these posts have once, and that holds most of their text.
-    pub(super) fn body_kind(&mut self, members: &[&Member]) -> Option<u64> {
+    pub(super) fn body_kind(&self, members: &[&Member]) -> Option<u64> {
         let dom = self.blocks.dom;
         let mut kinds: FxHashMap<u64, Totals> = FxHashMap::default();
         for member in members {
@@ -34,12 +34,11 @@ impl Finder<'_> {
             for node in member
                 .nodes()
                 .filter(|&node| self.may_be_body(member, node, author))
-                .collect::<Vec<_>>()
             {
                 let Some(kind) = kind(dom, node) else {
                     continue;
                 };
-                let roles = self.roles.of(dom, node);
+                let roles = self.blocks.roles(node);
                 let is = |these: &[Role]| these.iter().any(|role| roles & role.bit() != 0);
                 let has_date = !within(&self.marks.dates, node..dom.end(node)).is_empty();
                 let weight = match () {
@@ -109,7 +108,7 @@ impl Finder<'_> {
     /// The nodes to keep of a post: its body, and whatever else in it reads as its own text.
     /// `shown` are the elements that its header line replaces.
     pub(super) fn parts(
-        &mut self,
+        &self,
         member: &Member,
         body: Option<NodeId>,
         shown: &[NodeId],
@@ -141,7 +140,7 @@ impl Finder<'_> {
     }
 
     /// Whether to keep a node outside a post's body, or `None` if its children differ in that.
-    fn is_part(&mut self, node: NodeId, has_body: bool, shown: &[NodeId]) -> Option<bool> {
+    fn is_part(&self, node: NodeId, has_body: bool, shown: &[NodeId]) -> Option<bool> {
         const FRAMES: [Role; 5] = [
             Role::Signature,
             Role::Advert,
@@ -151,7 +150,7 @@ impl Finder<'_> {
         ];
         let (blocks, dom) = (self.blocks, self.blocks.dom);
         let (roles, unique, inside) = (
-            self.roles.of(dom, node),
+            blocks.roles(node),
             self.unique.of(node),
             blocks.inside(node),
         );

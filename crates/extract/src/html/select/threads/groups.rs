@@ -56,9 +56,10 @@ impl Member {
 
 /// A hash of what an element calls itself, without the numbers that tell instances apart.
 pub(super) fn kind(dom: &Dom, node: NodeId) -> Option<u64> {
-    let stem =
-        |name: &'_ str| FxBuildHasher.hash_one(name.split(|c: char| c.is_ascii_digit()).next());
-    let id = Some(dom.attr(node, Attr::Id)).filter(|id| id.contains(|c: char| c.is_ascii_digit()));
+    let id = dom
+        .attr(node, Attr::Id)
+        .split_once(|c: char| c.is_ascii_digit())
+        .map(|(stem, _)| stem);
     let class = dom
         .classes(node)
         .find(|class| !matches!(*class, "odd" | "even" | "alt" | "first" | "last"));
@@ -67,15 +68,17 @@ pub(super) fn kind(dom: &Dom, node: NodeId) -> Option<u64> {
         .find(|&name| dom.has(node, name));
     let name = match dom.has(node, Attr::ElementName) {
         true => None,
-        false => class.or(id),
+        false => class
+            .map(|class| class.trim_end_matches(|c: char| c.is_ascii_digit()))
+            .or(id),
     };
     let name = name.or(named.map(|name| dom.attr(node, name)))?;
-    Some(FxBuildHasher.hash_one((dom.tag(node), stem(name))))
+    Some(FxBuildHasher.hash_one((dom.tag(node), name)))
 }
 
 impl Finder<'_> {
     /// Each kind of post that the page has, such as answers and their comments.
-    pub(super) fn groups(&mut self) -> Vec<Vec<NodeId>> {
+    pub(super) fn groups(&self) -> Vec<Vec<NodeId>> {
         let mut groups = Vec::new();
         // The posts so far, each with its author's name.
         let mut posts: BTreeMap<NodeId, String> = BTreeMap::new();
@@ -152,7 +155,17 @@ impl Finder<'_> {
             };
         }
         let groups = by_kind.into_values().filter(|nodes| nodes.len() > 1);
-        let mut groups = Vec::from_iter(groups.map(|nodes| Member::all(dom, &nodes)));
+        let mut groups = Vec::from_iter(groups.map(|mut nodes| {
+            // Elements without a name are also the wrappers of whole threads.
+            if kind(dom, nodes[0]).is_none() {
+                let signed = Member::all(dom, &nodes)
+                    .into_iter()
+                    .filter(|member| self.author(member).is_some());
+                nodes = signed.map(|member| member.node).collect();
+            }
+            Member::all(dom, &nodes)
+        }));
+        groups.retain(|members| members.len() > 1);
         groups.sort_by_cached_key(|members| {
             let signed = members
                 .iter()
@@ -160,12 +173,16 @@ impl Finder<'_> {
             let worth: usize = signed
                 .map(|member| (100 * self.said(member).min(4000)).isqrt())
                 .sum();
-            (Reverse(worth), members[0].node)
+            let is_named = kind(dom, members[0].node).is_some();
+            (
+                Reverse(worth * (32 + usize::from(is_named))),
+                members[0].node,
+            )
         });
         groups
     }
 
-    fn are_posts(&mut self, members: &[Member], is_first: bool) -> bool {
+    fn are_posts(&self, members: &[Member], is_first: bool) -> bool {
         let (blocks, dom) = (self.blocks, self.blocks.dom);
         // A post's name may be on the box just inside it.
         let boxes = members.iter().take(3).flat_map(|member| {
@@ -177,7 +194,7 @@ impl Finder<'_> {
         });
         let roles = boxes
             .flatten()
-            .fold(0, |all, node| all | self.roles.of(dom, node));
+            .fold(0, |all, node| all | blocks.roles(node));
         let count =
             |test: &dyn Fn(&Member) -> bool| members.iter().filter(|member| test(member)).count();
         let most = |test: &dyn Fn(&Member) -> bool| count(test) * 2 > members.len();
@@ -206,7 +223,12 @@ impl Finder<'_> {
             || (is_first
                 && (members.len() > 2
                     || members.iter().all(|member| dom.has(member.node, Attr::Id))));
+        // A name before a date may be anything, unless the entries answer each other.
+        let is_marked =
+            |member: &Member| member.marks(&self.marks.authors).any(|mark| mark.rank > 0);
+        let is_nested = members.iter().any(|member| member.own.len() > 1);
         is_sure
+            && (is_comment || is_nested || most(&is_marked))
             && count(&is_signed) >= 2
             && most(&is_signed)
             && has_text

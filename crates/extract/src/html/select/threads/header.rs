@@ -38,7 +38,7 @@ impl Finder<'_> {
         )
     }
 
-    pub(super) fn header(&mut self, member: &Member, body: Option<NodeId>) -> Header {
+    pub(super) fn header(&self, member: &Member, body: Option<NodeId>) -> Header {
         let dom = self.blocks.dom;
         let is_outside =
             |mark: &Mark| body.is_none_or(|body| !(body..dom.end(body)).contains(&mark.node));

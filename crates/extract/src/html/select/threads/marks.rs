@@ -4,16 +4,10 @@ use crate::html::dom::{Dom, NodeId};
 use crate::html::metadata::{find_date, has_year_or_time};
 use crate::html::names::{Attr, Tag};
 use crate::html::select::Blocks;
-use crate::html::words::{Field, Role, Roles};
+use crate::html::words::{Field, Role};
 
 const MAX_MARK_LENGTH: usize = 48;
 const MAX_MARK_NODES: usize = 24;
-
-/// What the addresses of members' pages hold, whatever the language of the site.
-const PROFILE_PATHS: [&str; 14] = [
-    "/u/", "/user", "user?", "user.php", "member", "profile", "/people/", "/author/", "/~", "/@",
-    "uid=", "uid-", "?u=", "&u=",
-];
 
 /// Of several marks in a post, the one of the highest rank is believed.
 #[derive(Clone, Copy)]
@@ -32,13 +26,14 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    pub fn find<'a>(blocks: &Blocks<'a>, roles: &mut Roles<'a>) -> Self {
+    pub fn find(blocks: &Blocks) -> Self {
         let dom = blocks.dom;
         let mut marks = Self::default();
         let (mut node, mut author_until, mut standing_until) = (1, 0, 0);
         while node < dom.len() {
             let (tag, length) = (dom.tag(node), blocks.lengths.of(node));
-            let [role, fields] = roles.with_fields(dom, node);
+            let role = blocks.roles(node);
+            let fields = role & Field::ALL;
             let is = |field: Field| fields & field.bit() != 0;
             let property = dom.attr(node, Attr::ItemProp);
             let mark = |rank: u8| Mark { node, rank };
@@ -95,12 +90,13 @@ impl Marks {
                 {
                     marks.scores.push(mark(0));
                 } else if (is_profile || is_named || is_possible)
-                    && node >= standing_until
+                    && (node >= standing_until || (is_named && tag == Tag::A))
                     && length > 1
                     && has(char::is_alphabetic)
                     && !dom.texts(node).any(is_date)
                 {
-                    let rank = u8::from(is_named)
+                    let rank = 1
+                        + u8::from(is_named)
                         + 2 * u8::from(is_profile)
                         + 4 * u8::from(node < author_until);
                     marks.authors.push(mark(rank));
@@ -108,7 +104,55 @@ impl Marks {
             }
             node += 1;
         }
+        marks.add_unmarked(blocks);
         marks
+    }
+
+    /// Where the markup names nothing, a line such as "name, 3 points, date" still has its order.
+    fn add_unmarked(&mut self, blocks: &Blocks) {
+        let dom = blocks.dom;
+        let lines = blocks.list.iter().filter(|block| {
+            block.words <= 14
+                && block.nodes.len() <= 2 * MAX_MARK_NODES
+                && block.tag.heading_level().is_none()
+        });
+        let (mut authors, mut scores) = (Vec::new(), Vec::new());
+        for line in lines {
+            let Some(date) = within(&self.dates, line.nodes.clone()).first() else {
+                continue;
+            };
+            let (first, around) = (line.nodes.start, line.owner..line.nodes.end);
+            let name = dom.text(first).trim();
+            let is_name = dom.parent(first) != line.owner
+                && dom.end(dom.parent(first)) <= date.node
+                && name.starts_with(char::is_alphabetic)
+                && !name.ends_with([':', '：'])
+                && name.len() <= MAX_MARK_LENGTH
+                && name.split(' ').count() <= 3;
+            if is_name && within(&self.authors, around.clone()).is_empty() {
+                authors.push(Mark {
+                    node: dom.parent(first),
+                    rank: 0,
+                });
+            }
+            let is_count = |&node: &NodeId| {
+                let words = dom.text(node).trim().split_once(' ');
+                words.is_some_and(|(count, unit)| {
+                    count.parse::<i32>().is_ok() && unit.chars().all(char::is_alphabetic)
+                })
+            };
+            if within(&self.scores, around).is_empty() {
+                scores.extend(
+                    (first + 1..date.node)
+                        .find(is_count)
+                        .map(|node| Mark { node, rank: 0 }),
+                );
+            }
+        }
+        for (marks, more) in [(&mut self.authors, authors), (&mut self.scores, scores)] {
+            marks.extend(more);
+            marks.sort_by_key(|mark| mark.node);
+        }
     }
 }
 
@@ -126,15 +170,25 @@ pub(super) fn exact_date(dom: &Dom, node: NodeId) -> Option<String> {
     names.find_map(|name| find_date(dom.attr(node, name)))
 }
 
+/// The addresses of members' pages are in English, whatever the language of the site.
 fn is_profile(dom: &Dom, link: NodeId) -> bool {
-    let address = dom.attr(link, Attr::Href);
-    address.len() < 200
-        && PROFILE_PATHS.iter().any(|path| address.contains(path))
-        && !dom.raw_text(link).starts_with('@')
+    let address = dom.attr(link, Attr::Href).as_bytes();
+    let mut parts = address[..address.len().min(200)]
+        .split(|byte| matches!(byte, b'/' | b'?' | b'&' | b'=' | b'.' | b';'));
+    let names_member = |part: &[u8]| match part {
+        b"u" | b"uid" | b"user" | b"users" | b"member" | b"members" | b"memberlist"
+        | b"profile" | b"profiles" | b"people" | b"author" => true,
+        _ => {
+            matches!(part, [b'~' | b'@', ..])
+                || part.starts_with(b"user-")
+                || part.starts_with(b"space-uid")
+        }
+    };
+    parts.any(names_member) && !dom.raw_text(link).starts_with('@')
 }
 
 fn is_date(text: &str) -> bool {
-    let text = text.trim();
+    let text = text.trim_matches(|c: char| !c.is_alphanumeric());
     let is_relative = || {
         [" ago", "前", " 전", " назад", " fa", " geleden"]
             .iter()

@@ -12,7 +12,7 @@ use super::sums::Sums;
 use super::{Blocks, Regions};
 use crate::html::dom::{Lengths, NodeId};
 use crate::html::names::Tag;
-use crate::html::words::{Role, Roles};
+use crate::html::words::Role;
 use groups::Member;
 use header::Header;
 use marks::Marks;
@@ -41,7 +41,6 @@ struct Post {
 struct Finder<'a> {
     blocks: &'a Blocks<'a>,
     regions: &'a Regions,
-    roles: Roles<'a>,
     marks: Marks,
     /// The block of the title, if that is a first-level heading.
     heading: Option<usize>,
@@ -57,9 +56,8 @@ impl Thread {
         regions: &'a Regions,
         title: Option<usize>,
     ) -> Option<Self> {
-        let (dom, mut roles) = (blocks.dom, Roles::default());
-        let marks =
-            Some(Marks::find(blocks, &mut roles)).filter(|marks| marks.authors.len() > 1)?;
+        let dom = blocks.dom;
+        let marks = Some(Marks::find(blocks)).filter(|marks| marks.authors.len() > 1)?;
         let mut is_copy = vec![false; dom.len()];
         for (at, block) in blocks.list.iter().enumerate() {
             is_copy[block.nodes.clone()].fill(regions.first_copies[at] != at && block.words < 8);
@@ -73,10 +71,9 @@ impl Thread {
             )
         }));
         let heading = title.filter(|&at| blocks.list[at].tag == Tag::H1);
-        let mut finder = Finder {
+        let finder = Finder {
             blocks,
             regions,
-            roles,
             marks,
             heading,
             unique,
@@ -140,7 +137,7 @@ impl Thread {
             post.header.is_accepted &= is_verdict;
         }
         let around = dom.lineage(posts.last()?.node).take(4);
-        let roles = around.fold(0, |all, node| all | finder.roles.of(dom, node));
+        let roles = around.fold(0, |all, node| all | blocks.roles(node));
         let is_named_comments = roles & Role::Comment.bit() != 0;
         let is_named = is_named_comments || roles & Role::Post.bit() != 0;
         (posts.len() > 1).then_some(Self {

@@ -1,7 +1,11 @@
 //! Decides about a thread as a whole.
 
+use std::ops::Range;
+
 use super::{Post, Thread};
+use crate::html::dom::NodeId;
 use crate::html::metadata::Metadata;
+use crate::html::names::{Attr, Tag};
 use crate::html::select::sums::Sums;
 use crate::html::select::{Blocks, Regions};
 
@@ -18,6 +22,7 @@ impl Thread {
         metadata: &Metadata,
         blocks: &Blocks,
         regions: &Regions,
+        title: Option<usize>,
         kept: &mut [bool],
     ) -> Option<Self> {
         let prose = Sums::new(blocks.list.iter().enumerate().map(|(at, block)| {
@@ -52,7 +57,12 @@ impl Thread {
                 || outside >= ARTICLE_WORDS && chosen_inside > outside && !self.is_named_comments);
         let parts = self.posts.iter().flat_map(|post| &post.parts);
         let written: f32 = parts.map(|&part| chosen.over(&blocks.inside(part))).sum();
-        let is_lossy = written < chosen_inside * 0.8;
+        let words = blocks.kept_words(kept);
+        let parts = self.posts.iter().flat_map(|post| &post.parts);
+        let written_words: f32 = parts.map(|&part| words.over(&blocks.inside(part))).sum();
+        let is_lossy = written < chosen_inside * 0.8
+            || (!self.is_named
+                && written_words * 3.0 < runs.iter().map(|run| words.over(run)).sum());
         let is_main = match () {
             () if is_story || (is_article && !self.is_named) => return None,
             () if is_declared || outside < MIN_OTHER_WORDS => true,
@@ -67,11 +77,51 @@ impl Thread {
             }
             return None;
         }
-        runs.into_iter().for_each(|run| kept[run].fill(is_main));
+        self.mark(blocks, regions, runs, is_main, kept);
+        if is_main {
+            self.drop_preamble(blocks, title, kept);
+        }
+        is_main.then_some(self)
+    }
+
+    fn mark(
+        &self,
+        blocks: &Blocks,
+        regions: &Regions,
+        runs: Vec<Range<usize>>,
+        is_main: bool,
+        kept: &mut [bool],
+    ) {
+        let mut copies = vec![0; kept.len()];
+        runs.iter()
+            .cloned()
+            .flatten()
+            .for_each(|at| copies[regions.first_copies[at]] += 1);
+        for at in runs.into_iter().flatten() {
+            // A link that nearly every post has is a button.
+            let is_button = copies[regions.first_copies[at]] >= (self.posts.len() * 4 / 5).max(3)
+                && blocks.link_share(&blocks.list[at]) > 0.9;
+            kept[at] = is_main && !is_button;
+        }
         if let Some(opening) = self.opening.filter(|_| is_main) {
             kept[blocks.inside(opening)].fill(true);
         }
-        is_main.then_some(self)
+    }
+
+    /// A sidebar's prose scores as well as a post's, so the page's own landmark decides.
+    fn drop_preamble(&self, blocks: &Blocks, title: Option<usize>, kept: &mut [bool]) {
+        let is_landmark = |&node: &NodeId| {
+            blocks.dom.tag(node) == Tag::Main || blocks.dom.attr(node, Attr::Role) == "main"
+        };
+        let main = blocks
+            .dom
+            .lineage(self.posts[0].node)
+            .filter(is_landmark)
+            .last()
+            .map(|main| blocks.inside(main));
+        if let Some(main) = main.filter(|main| title.is_some_and(|title| main.contains(&title))) {
+            kept[..main.start].fill(false);
+        }
     }
 
     pub fn first_author(&self) -> &str {
