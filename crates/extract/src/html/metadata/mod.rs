@@ -111,6 +111,10 @@ impl Metadata {
         })
     }
 
+    pub fn is_article(&self) -> bool {
+        self.kind == "article" || self.declares(&["Article", "BlogPosting"])
+    }
+
     pub fn is_product(&self) -> bool {
         self.kind.contains("product") || self.declares(&["Product"])
     }

@@ -118,10 +118,10 @@ fn pool(blocks: &Blocks, regions: &Regions, scores: &[f32]) -> Vec<f32> {
     }
     let field = |at: usize| Some((holders[regions.views[at][0] as usize]?, regions.kinds[at]));
     let mut totals: FxHashMap<_, (f32, f32)> = Default::default();
-    for at in 0..list.len() {
+    for (at, score) in scores.iter().enumerate() {
         if let Some(field) = field(at) {
             let total = totals.entry(field).or_default();
-            *total = (total.0 + scores[at] * words.at(at), total.1 + words.at(at));
+            *total = (total.0 + score * words.at(at), total.1 + words.at(at));
         }
     }
     let pooled = |at| field(at).map(|field| totals[&field].0 / totals[&field].1.max(1.0));

@@ -44,6 +44,7 @@ pub(super) fn decide(
     headings::attach_section_labels(blocks, regions, &mut kept);
     labels::attach_captions(blocks, &mut kept);
     if !clutter::is_small(blocks) && !clutter::is_plain(blocks) {
+        strays::drop_cross_links(&page.metadata, blocks, &mut kept);
         strays::drop_labels(blocks, regions, &mut kept);
     }
     pictures::attach(blocks, &mut kept);

@@ -2,6 +2,7 @@
 
 use super::{Blocks, Regions};
 use crate::html::dom::{Lengths, ROOT};
+use crate::html::metadata::Metadata;
 use crate::html::names::{Attr, Tag};
 
 /// What stands over an advert's empty slot, in the middle of a text.
@@ -57,5 +58,36 @@ pub(super) fn drop_labels(blocks: &Blocks, regions: &Regions, kept: &mut [bool])
             ADVERT_LABELS.split(' ').any(|label| label == text)
         };
         kept[at] = !is_echo && (is_heading || block.words > 2 || !is_advert());
+    }
+}
+
+/// Drops the lines between a news story's paragraphs that say "Read also:" and link to another.
+pub(super) fn drop_cross_links(metadata: &Metadata, blocks: &Blocks, kept: &mut [bool]) {
+    const MAX_LABEL_BYTES: usize = 40;
+    let (dom, list) = (blocks.dom, &blocks.list);
+    let Some(site) = metadata
+        .url
+        .as_ref()
+        .filter(|_| metadata.declares(&["NewsArticle"]))
+    else {
+        return;
+    };
+    for (at, block) in list.iter().enumerate() {
+        let is_line = kept[at] && matches!(block.tag, Tag::P | Tag::Div) && block.words >= 6;
+        let mut links = block.nodes.clone().filter(|&node| dom.tag(node) == Tag::A);
+        let Some(link) = is_line.then(|| links.next()).flatten() else {
+            continue;
+        };
+        let label = String::from_iter((block.nodes.start..link).map(|node| dom.text(node).trim()));
+        let is_label = label.len() <= MAX_LABEL_BYTES && label.ends_with([':', '：', '|']);
+        let is_own = || {
+            site.join(dom.attr(link, Attr::Href)).is_ok_and(|target| {
+                target.host() == site.host() && !target.path().ends_with(".pdf")
+            })
+        };
+        kept[at] = !(is_label
+            && dom.end(link) >= block.nodes.end
+            && blocks.link_share(block) > 0.5
+            && is_own());
     }
 }

@@ -117,3 +117,16 @@ fn a_product_has_its_price() {
         &CLUTTER,
     );
 }
+
+#[test]
+fn a_news_story_loses_its_links_to_other_stories_but_not_its_sources() {
+    let lines = "<p><b>Les også:</b> <a href=/2026/dredging>Dredging starts in the outer basin</a></p>\
+        <p>Source: <a href=https://example.net/survey>The survey of the lower gate and its cill</a></p>";
+    let news = r#"<script type=application/ld+json>{"@type": "NewsArticle"}</script>"#;
+    let page = main_content(&(themed(&article(lines)) + news));
+    assert_text(
+        &page,
+        &["The survey of the lower gate", "On day 21"],
+        &["Dredging"],
+    );
+}

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::Finder;
-use super::groups::{Member, kind};
 use super::marks::within;
+use super::member::{Member, kind};
 use crate::html::dom::NodeId;
 use crate::html::names::{Attr, Tag};
 use crate::html::words::Role;

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::Finder;
-use super::groups::Member;
 use super::marks::{Mark, exact_date};
+use super::member::Member;
 use crate::html::dom::{Dom, NodeId};
 use crate::html::metadata::{after_by, line};
 use crate::html::names::{Attr, Tag};

@@ -4,6 +4,7 @@ mod body;
 mod groups;
 mod header;
 mod marks;
+mod member;
 mod nesting;
 mod rewrite;
 mod verdict;
@@ -13,9 +14,9 @@ use super::{Blocks, Regions};
 use crate::html::dom::{Lengths, NodeId};
 use crate::html::names::Tag;
 use crate::html::words::Role;
-use groups::Member;
 use header::Header;
 use marks::Marks;
+use member::Member;
 
 const MAX_BLOCKS_TO_OPENING: usize = 12;
 
@@ -105,7 +106,7 @@ impl Thread {
                     && dom.end(node) <= nodes[0]
                     && finder.unique.of(node) > 40
                     && body_kind.is_some()
-                    && groups::kind(dom, node) == body_kind
+                    && member::kind(dom, node) == body_kind
             };
             opening = opening.or_else(|| before.find(is_opening));
             for member in members {

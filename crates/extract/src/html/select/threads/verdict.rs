@@ -45,8 +45,7 @@ impl Thread {
 
         let is_declared = metadata.declares(&["Discussion", "QAPage"])
             || metadata.url.as_ref().is_some_and(is_forum_address);
-        let is_article = !is_declared
-            && (metadata.kind == "article" || metadata.declares(&["Article", "BlogPosting"]));
+        let is_article = !is_declared && metadata.is_article();
         let is_product = metadata.is_product() || metadata.declares(&["Recipe"]);
         // An article's sections, or the article and its teasers, can pass for posts.
         let has_story = runs
