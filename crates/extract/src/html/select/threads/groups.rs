@@ -81,7 +81,9 @@ impl Finder<'_> {
                 && !blocks.inside(node).is_empty()
                 && !has_title
             {
-                let by_place = || FxBuildHasher.hash_one((tag, kind(dom, dom.parent(node))));
+                // A bare `div` is known by its parent. Other tags say enough, at any depth.
+                let parent = || (tag == Tag::Div).then(|| kind(dom, dom.parent(node)));
+                let by_place = || FxBuildHasher.hash_one((tag, parent()));
                 by_kind
                     .entry(kind(dom, node).unwrap_or_else(by_place))
                     .or_default()
