@@ -4,7 +4,7 @@ use fetch_guard_extract::training::{Columns, DEPTH, Forest, LEVELS, Tree};
 
 use crate::corpus::Example;
 
-const LEARNING_RATE: f32 = 0.075;
+const LEARNING_RATE: f32 = 0.095;
 /// Pulls leaves toward zero. A page's weights add up to about one.
 const SHRINKAGE: f32 = 0.2;
 const SAMPLED_ROWS: f32 = 8000.0;

@@ -19,7 +19,7 @@ use corpus::{Example, FOLDS};
 use fetch_guard_extract::training::{Columns, Forest, Model, blend};
 
 /// The number of trees in the first forest and in the second.
-const TREES: [usize; 2] = [500, 200];
+const TREES: [usize; 2] = [320, 150];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();

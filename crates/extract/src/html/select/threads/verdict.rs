@@ -43,8 +43,8 @@ impl Thread {
             [&prose, &chosen].map(|sums| runs.iter().map(|run| sums.over(run)).sum::<f32>());
         let outside = chosen.total() - chosen_inside;
 
-        let is_declared = metadata.declares(&["Discussion", "QAPage"])
-            || metadata.url.as_ref().is_some_and(is_forum_address);
+        let is_declared =
+            metadata.declares(&["Discussion", "QAPage"]) || has_forum_address(metadata);
         let is_article = !is_declared && metadata.is_article();
         let is_product = metadata.is_product() || metadata.declares(&["Recipe"]);
         // An article's sections, or the article and its teasers, can pass for posts.
@@ -129,14 +129,30 @@ impl Thread {
 }
 
 /// Forum software names its pages in English, whatever the language of the site.
-fn is_forum_address(url: &url::Url) -> bool {
-    const WORDS: &str = "forum forums bbs thread threads showthread viewtopic discuss discussion discussions comments questions";
+fn has_forum_address(metadata: &Metadata) -> bool {
+    const WORDS: &str = "forum forums bbs thread threads showthread viewtopic discuss discussion \
+        discussions comments questions";
+    // Magazines use these too.
+    const WEAK_WORDS: &str = "topic topics question community";
+    let Some(url) = &metadata.url else {
+        return false;
+    };
     let host = url.host_str().unwrap_or_default().split('.').take(1);
     // The last part of a path is made from the title, unless it names a script.
-    let path = url.path().trim_end_matches('/');
-    let (folders, last) = path.rsplit_once('/').unwrap_or_default();
+    let (folders, last) = url
+        .path()
+        .trim_end_matches('/')
+        .rsplit_once('/')
+        .unwrap_or_default();
     let mut names = host
         .chain(folders.split('/'))
         .chain(last.strip_suffix(".php"));
-    names.any(|name| WORDS.split(' ').any(|word| word == name))
+    let is_article = metadata.is_article();
+    let weak = WEAK_WORDS.split(' ').filter(|_| !is_article);
+    names.any(|name| {
+        WORDS
+            .split(' ')
+            .chain(weak.clone())
+            .any(|word| word == name)
+    })
 }
