@@ -1,4 +1,27 @@
+use core::net::Ipv4Addr;
+
 use crate::{Address, Reason};
+
+/// The IPv4 networks that [`classify`] denies, for rules that must list them. A test holds the two together.
+pub const DENIED_IPV4: [(Ipv4Addr, u8, Reason); 17] = [
+    (Ipv4Addr::new(0, 0, 0, 0), 8, Reason::Unspecified),
+    (Ipv4Addr::new(10, 0, 0, 0), 8, Reason::Private),
+    (Ipv4Addr::new(34, 118, 224, 0), 20, Reason::CloudInternal),
+    (Ipv4Addr::new(100, 64, 0, 0), 10, Reason::SharedAddressSpace),
+    (Ipv4Addr::new(127, 0, 0, 0), 8, Reason::Loopback),
+    (Ipv4Addr::new(168, 63, 129, 16), 32, Reason::CloudInternal),
+    (Ipv4Addr::new(169, 254, 0, 0), 16, Reason::LinkLocal),
+    (Ipv4Addr::new(172, 16, 0, 0), 12, Reason::Private),
+    (Ipv4Addr::new(192, 0, 0, 0), 24, Reason::ProtocolAssignment),
+    (Ipv4Addr::new(192, 0, 2, 0), 24, Reason::Documentation),
+    (Ipv4Addr::new(192, 88, 99, 0), 24, Reason::SixToFour),
+    (Ipv4Addr::new(192, 168, 0, 0), 16, Reason::Private),
+    (Ipv4Addr::new(198, 18, 0, 0), 15, Reason::Benchmarking),
+    (Ipv4Addr::new(198, 51, 100, 0), 24, Reason::Documentation),
+    (Ipv4Addr::new(203, 0, 113, 0), 24, Reason::Documentation),
+    (Ipv4Addr::new(224, 0, 0, 0), 4, Reason::Multicast),
+    (Ipv4Addr::new(240, 0, 0, 0), 4, Reason::Reserved),
+];
 
 /// Why `address` is denied, or `None` if it is public.
 #[inline(always)]
@@ -36,6 +59,8 @@ const fn classify_ipv6(Address(words): Address) -> Option<Reason> {
         0x2001_0000..=0x2001_01ff => Reason::ProtocolAssignment,
         0x2001_0db8 | 0x3fff_0000..=0x3fff_0fff => Reason::Documentation,
         0x2002_0000..=0x2002_ffff => Reason::SixToFour,
+        // GKE's Services.
+        0x2600_2d00 if u32::from_be(words[1]) == 4 => Reason::CloudInternal,
         0x2000_0000..=0x3fff_ffff => return None,
         0xfc00_0000..=0xfdff_ffff => Reason::Private,
         0xfe80_0000..=0xfebf_ffff => Reason::LinkLocal,
@@ -48,50 +73,35 @@ const fn classify_ipv6(Address(words): Address) -> Option<Reason> {
 
 #[cfg(test)]
 mod tests {
-    use core::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+    use core::net::{IpAddr, Ipv6Addr};
 
     use super::*;
     use Reason::*;
-
-    const IPV4: [(&str, u32, Reason); 17] = [
-        ("0.0.0.0", 8, Unspecified),
-        ("10.0.0.0", 8, Private),
-        ("34.118.224.0", 20, CloudInternal),
-        ("100.64.0.0", 10, SharedAddressSpace),
-        ("127.0.0.0", 8, Loopback),
-        ("168.63.129.16", 32, CloudInternal),
-        ("169.254.0.0", 16, LinkLocal),
-        ("172.16.0.0", 12, Private),
-        ("192.0.0.0", 24, ProtocolAssignment),
-        ("192.0.2.0", 24, Documentation),
-        ("192.88.99.0", 24, SixToFour),
-        ("192.168.0.0", 16, Private),
-        ("198.18.0.0", 15, Benchmarking),
-        ("198.51.100.0", 24, Documentation),
-        ("203.0.113.0", 24, Documentation),
-        ("224.0.0.0", 4, Multicast),
-        ("240.0.0.0", 4, Reserved),
-    ];
 
     fn judge(ip: impl Into<IpAddr>) -> Option<Reason> {
         classify(ip.into().into())
     }
 
-    fn first_and_last(network: &str, prefix: u32) -> (u32, u32) {
-        let first = network.parse::<Ipv4Addr>().unwrap().to_bits();
-        (first, first | u32::MAX.checked_shr(prefix).unwrap_or(0))
+    fn first_and_last(network: Ipv4Addr, prefix: u8) -> (u32, u32) {
+        let first = network.to_bits();
+        (
+            first,
+            first | u32::MAX.checked_shr(prefix.into()).unwrap_or(0),
+        )
     }
 
     fn by_table(ip: u32) -> Option<Reason> {
-        IPV4.into_iter().find_map(|(network, prefix, reason)| {
-            let (first, last) = first_and_last(network, prefix);
-            (first..=last).contains(&ip).then_some(reason)
-        })
+        DENIED_IPV4
+            .into_iter()
+            .find_map(|(network, prefix, reason)| {
+                let (first, last) = first_and_last(network, prefix);
+                (first..=last).contains(&ip).then_some(reason)
+            })
     }
 
     #[test]
     fn ipv4_follows_the_table_in_every_spelling() {
-        let edges = IPV4.into_iter().flat_map(|(network, prefix, _)| {
+        let edges = DENIED_IPV4.into_iter().flat_map(|(network, prefix, _)| {
             let (first, last) = first_and_last(network, prefix);
             [first.wrapping_sub(1), first, last, last.wrapping_add(1)]
         });
@@ -126,6 +136,10 @@ mod tests {
             ("2002::", Some(SixToFour)),
             ("2002:ffff::", Some(SixToFour)),
             ("2003::", None),
+            ("2600:2d00:0:3:ffff::", None),
+            ("2600:2d00:0:4::", Some(CloudInternal)),
+            ("2600:2d00:0:4:ffff::", Some(CloudInternal)),
+            ("2600:2d00:0:5::", None),
             ("3ffe:ffff::", None),
             ("3fff::", Some(Documentation)),
             ("3fff:fff:ffff::", Some(Documentation)),

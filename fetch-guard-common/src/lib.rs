@@ -10,6 +10,6 @@ mod kernel;
 mod reason;
 
 pub use address::Address;
-pub use classify::classify;
+pub use classify::{DENIED_IPV4, classify};
 pub use kernel::{Denial, Endpoint, Hook, Opening, Process};
 pub use reason::Reason;

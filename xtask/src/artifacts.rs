@@ -8,8 +8,14 @@ use serde_json::Value;
 
 use crate::shell::{Run, cargo};
 
-pub const PRODUCT_CRATES: [&str; 3] = [
+pub const PRODUCT_CRATES: [&str; 9] = [
     "fetch-guard-common",
+    "fetch-guard-kernel",
+    "fetch-guard-egress",
+    "fetch-guard-sandbox",
+    "fetch-guard-client",
+    "fetch-guard-server",
+    "fetch-guard-node",
     "fetch-guard-extract",
     "fetch-guard-agent",
 ];
@@ -23,8 +29,18 @@ pub struct Executable {
     pub path: PathBuf,
 }
 
-/// The release build of `fetch-guard`, or the binary that [`PRODUCT_VARIABLE`] names.
+/// `fetch-guard` for tests and for trying out: optimised, but without the minutes that linking it whole takes.
 pub fn product() -> Result<PathBuf> {
+    binary("fast")
+}
+
+/// `fetch-guard` as it is shipped and measured.
+pub fn release() -> Result<PathBuf> {
+    binary("release")
+}
+
+/// Or the binary that [`PRODUCT_VARIABLE`] names.
+fn binary(profile: &str) -> Result<PathBuf> {
     if let Some(path) = std::env::var_os(PRODUCT_VARIABLE) {
         return std::fs::canonicalize(&path)
             .with_context(|| format!("{PRODUCT_VARIABLE}={path:?}"));
@@ -32,7 +48,8 @@ pub fn product() -> Result<PathBuf> {
     let mut build = cargo();
     build.args([
         "build",
-        "--release",
+        "--profile",
+        profile,
         "--package",
         "fetch-guard-agent",
         "--bin",
@@ -44,11 +61,20 @@ pub fn product() -> Result<PathBuf> {
         .path)
 }
 
-/// An example of a product crate. With the profile `dev`, it shares the unit tests' build.
+/// An example of the library, which shares the build of [`product`].
+pub fn library_example(name: &str) -> Result<PathBuf> {
+    example_of(&["fetch-guard-agent"], name, "fast")
+}
+
+/// An example of the converter. Selecting the binary's package too makes the two share a build.
 pub fn example(name: &str, profile: &str) -> Result<PathBuf> {
+    example_of(&["fetch-guard-agent", "fetch-guard-extract"], name, profile)
+}
+
+fn example_of(packages: &[&str], name: &str, profile: &str) -> Result<PathBuf> {
     let mut build = cargo();
     build.args(["build", "--profile", profile, "--example", name]);
-    build.args(PRODUCT_CRATES.iter().flat_map(|name| ["--package", name]));
+    build.args(packages.iter().flat_map(|name| ["--package", name]));
     let example = executables(&mut build, "example")?.pop();
     Ok(example.context("no example was built")?.path)
 }

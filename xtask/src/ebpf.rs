@@ -10,7 +10,7 @@ use crate::shell::{Run, cargo, cargo_at_low_priority, step};
 use crate::{install, paths};
 
 const CRATE: &str = "fetch-guard-ebpf";
-const OBJECT: &str = "fetch-guard-agent/src/guard/programs.bpf.o";
+const OBJECT: &str = "crates/kernel/src/programs.bpf.o";
 const TARGET: &str = "bpfel-unknown-none";
 
 /// The object comes out the same, byte for byte, only from the same tools.

@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use crate::report::Report;
 use crate::shell::{Run, cargo_at_low_priority};
-use crate::{install, paths};
+use crate::{install, layout, paths};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Only these of rustfmt, clippy, shellcheck, python and javascript
+    /// Only these of rustfmt, clippy, layout, deny, shellcheck, python and javascript
     only: Vec<String>,
 }
 
@@ -23,6 +23,8 @@ pub fn run(args: Args) -> Result<()> {
     };
     lint("rustfmt", rustfmt);
     lint("clippy", clippy);
+    lint("layout", layout::check);
+    lint("deny", deny);
     lint("shellcheck", shellcheck);
     lint("python", python);
     lint("javascript", javascript);
@@ -33,6 +35,35 @@ fn clippy() -> Result<()> {
     let mut clippy = cargo_at_low_priority();
     clippy.args(["clippy", "--workspace", "--all-targets", "--locked"]);
     clippy.args(["--", "-D", "warnings"]).run()
+}
+
+/// Licences, sources and second versions of a crate; and advisories, where their database is at hand.
+fn deny() -> Result<()> {
+    let mut deny =
+        in_root(install::conda("cargo-deny", &["cargo-deny=0.19"])?.join("bin/cargo-deny"));
+    // The first run downloads the crates of other platforms, which cargo's metadata lists.
+    crate::shell::cargo()
+        .args(["fetch", "--quiet", "--locked"])
+        .run()?;
+    deny.args([
+        "--locked",
+        "check",
+        "--disable-fetch",
+        "--hide-inclusion-graph",
+        "licenses",
+        "bans",
+        "sources",
+    ]);
+    let home = std::env::var_os("CARGO_HOME")
+        .map(Into::into)
+        .or_else(|| Some(std::env::home_dir()?.join(".cargo")));
+    match home.is_some_and(|home: std::path::PathBuf| home.join("advisory-dbs").exists()) {
+        true => _ = deny.arg("advisories"),
+        false => {
+            eprintln!("Advisories are not checked: `cargo deny fetch db` gets their database.")
+        }
+    }
+    deny.run()
 }
 
 /// File by file, so that crates outside the workspace are covered too.

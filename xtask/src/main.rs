@@ -10,6 +10,7 @@ mod install;
 mod install_check;
 mod k8s;
 mod lab;
+mod layout;
 mod lint;
 mod needs;
 mod paths;

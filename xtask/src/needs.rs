@@ -8,16 +8,18 @@ use anyhow::Result;
 use crate::{artifacts, install};
 
 const COMPRESSORS: &[&str] = &["brotli", "zstd"];
+const SUDO: &[&str] = &["sudo"];
 const PROXIES: &[&str] = &["microsocks", "squid"];
 
 /// Installs what `suite` needs, and tells it where through variables on `command`.
 pub fn provide(suite: &str, command: &mut Command) -> Result<()> {
     match suite {
-        "fetch" | "abuse" => install::debian(COMPRESSORS),
+        "fetch" => install::debian(&[COMPRESSORS, SUDO].concat()),
+        "abuse" => install::debian(COMPRESSORS),
         "mcp" => install::debian(PROXIES).and_then(|()| give_clients(command)),
         "serve" => give_clients(command),
         "library" => {
-            command.env("LAB_EXAMPLE", artifacts::example("native_tool", "dev")?);
+            command.env("LAB_EXAMPLE", artifacts::library_example("native_tool")?);
             Ok(())
         }
         _ => Ok(()),
@@ -25,7 +27,7 @@ pub fn provide(suite: &str, command: &mut Command) -> Result<()> {
 }
 
 pub fn install_all() -> Result<()> {
-    install::debian(&[COMPRESSORS, PROXIES].concat())?;
+    install::debian(&[COMPRESSORS, PROXIES, SUDO].concat())?;
     clients().map(drop)
 }
 

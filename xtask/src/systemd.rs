@@ -52,6 +52,11 @@ pub fn run(args: Args) -> Result<()> {
                 &settings,
             ),
             (
+                "reload",
+                "`systemctl reload` applies the policy file",
+                &reload,
+            ),
+            (
                 "delegated",
                 "`sudo fetch-guard run` from a user's delegated cgroup cannot be left",
                 &delegated,
@@ -141,6 +146,21 @@ fn settings() -> Result<()> {
         curl --fail --silent http://127.0.0.1/readyz",
     )?;
     as_user(MEMBER, &format!("fetch-guard fetch {PAGE}"), 3).map(drop)
+}
+
+fn reload() -> Result<()> {
+    sh(&format!(
+        "printf '[callers.member]\\nusers = [\"{MEMBER}\"]\\n' > /etc/policy.toml
+        chmod 600 /etc/policy.toml
+        echo FETCH_GUARD_POLICY=/etc/policy.toml > /etc/default/fetch-guard
+        systemctl restart fetch-guard"
+    ))?;
+    let fetch = |status| as_user(MEMBER, &format!("fetch-guard fetch {PAGE}"), status).map(drop);
+    fetch(0)?;
+    sh("echo 'allow_ports = [1]' >> /etc/policy.toml; systemctl reload fetch-guard")?;
+    eventually("the new rule", || fetch(3))?;
+    let process = sh("systemctl show --property NRestarts fetch-guard; rm /etc/policy.toml")?;
+    expect_text(&process, "NRestarts=0")
 }
 
 fn delegated() -> Result<()> {

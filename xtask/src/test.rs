@@ -36,7 +36,7 @@ pub struct Args {
 enum Part {
     /// Unit tests and doctests of the product's crates
     Unit,
-    /// Black-box tests of the release binary, in the sealed lab
+    /// Black-box tests of the binary, in the sealed lab
     Lab,
     /// The guard's tests on Debian's 5.10, 6.1 and 6.12 kernels
     Vm,
@@ -51,8 +51,8 @@ pub fn run(args: Args) -> Result<()> {
     let harness = [&args.filters[..], &args.harness].concat();
     let mut report = Report::default();
     if args.part.is_none() {
-        // Its last minutes use one core, which leaves the other to the unit tests. The lab builds it
-        // again, and so waits for it and reports any failure.
+        // It fills the cores that the unit tests leave idle. The lab builds it again, and so waits
+        // for it and reports any failure.
         std::thread::spawn(artifacts::product);
     }
     for part in parts {

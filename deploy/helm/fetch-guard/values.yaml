@@ -28,7 +28,7 @@ fetch:
   guardedByNode: true
   resources:
     requests: { cpu: 50m, memory: 256Mi }
-    # One parser may take 1 GiB.
+    # The service sizes itself to these limits.
     limits: { cpu: "2", memory: 2Gi }
 
 # The node agent, which guards pods with the label fetch-guard/guard=true.

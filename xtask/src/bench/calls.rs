@@ -17,8 +17,8 @@ const PDFS: [&str; 4] = [
     "maint-guide",
     "packaging-tutorial",
 ];
-const CASES: [&str; 9] = [
-    "html", "pdf", "article", "start", "cold", "delay", "serve", "proxy", "memory",
+const CASES: [&str; 10] = [
+    "html", "pdf", "article", "start", "cold", "delay", "serve", "proxy", "load", "memory",
 ];
 
 #[derive(clap::Args)]
@@ -35,7 +35,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     install::debian(&[PROGRAMS, PDFS].concat())?;
     let reference = install::python("mcp-server-fetch", &[REFERENCE])?;
-    let mut bench = Lab::prepare()?.command(artifacts::lab_program("bench")?);
+    let lab = Lab {
+        product: Some(artifacts::release()?),
+        ..Lab::without_product()?
+    };
+    let mut bench = lab.command(artifacts::lab_program("bench")?);
     bench.env("BENCH_REFERENCE", reference.join("bin/mcp-server-fetch"));
     bench.env("BENCH_FETCHKIT", fetchkit()?);
     if args.only.is_empty() || args.only.iter().any(|case| case == "serve") {

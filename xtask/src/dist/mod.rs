@@ -30,7 +30,7 @@ pub fn run(args: Args) -> Result<()> {
     if args.manifest {
         return manifest::write();
     }
-    let binary = artifacts::product()?;
+    let binary = artifacts::release()?;
     let folder = paths::target()?.join("dist");
     fs::create_dir_all(&folder)?;
     step("Packaging");

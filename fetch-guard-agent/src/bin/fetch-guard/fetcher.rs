@@ -4,14 +4,15 @@ use std::io::ErrorKind::PermissionDenied;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use fetch_guard_agent::guard;
+use anyhow::{Context, Result};
 use fetch_guard_agent::service::{DEFAULT_SOCKET, HostService};
-use fetch_guard_agent::{
-    Call, Client, Config, FetchError, FetchOutput, ParserProgram, Progress, Restrictions,
-};
+use fetch_guard_agent::{Caller, Config, ParserProgram, Restrictions, guard};
+use fetch_guard_egress::supervisor::launchers_denials;
+use fetch_guard_server::Fetcher;
 
-use crate::options::FetchOptions;
-use crate::{could_not, startup, usage};
+use crate::failure::usage;
+use crate::options::{FetchOptions, local_caller};
+use crate::startup;
 
 #[derive(clap::Args)]
 pub struct FetcherOptions {
@@ -19,49 +20,58 @@ pub struct FetcherOptions {
     #[arg(long, value_name = "PATH", env = "FETCH_GUARD_SOCKET")]
     socket: Option<PathBuf>,
     #[command(flatten)]
-    options: FetchOptions,
+    pub options: FetchOptions,
 }
 
 /// The choice, made before there is a runtime, since entering the guard forks.
 pub enum Plan {
-    Here(Config),
-    Service(HostService, Restrictions),
-}
-
-pub enum Fetcher {
-    Here(Client),
+    Here(Box<Config>, Caller),
     Service(HostService, Restrictions),
 }
 
 impl FetcherOptions {
-    pub fn plan(&self) -> Result<Plan, FetchError> {
+    /// `max_memory` holds if this process fetches.
+    pub fn plan(&self, max_memory: Option<usize>) -> Result<Plan> {
         let Some((service, socket)) = self.service()? else {
-            return startup::guarded(&self.options, false, || ())
-                .map(|(config, ())| Plan::Here(config));
+            let mut config = Config {
+                max_memory,
+                ..self.options.config()?
+            };
+            let caller = local_caller(&config);
+            startup::guarded(
+                &self.options,
+                &mut config,
+                &self.options.files(),
+                false,
+                || (),
+            )?;
+            return Ok(Plan::Here(Box::new(config), caller));
         };
         if let Some(option) = self.options.first_that_does_not_narrow() {
             return Err(usage(format!(
                 "The host service rejects {option}, because a caller's options may only narrow its rules. Set it in the service's own configuration."
             )));
         }
+        let config = self.options.config()?;
+        let mut restrictions = config.restrictions.clone();
+        restrictions.narrow(&config.policy.restrictions_of(&local_caller(&config)));
+        // The service must not reach for us what our own guard denies.
+        restrictions.deny.extend(launchers_denials());
         // Even a page that the service converted is not for root to read.
         let group = socket
             .metadata()
-            .map_err(could_not("read the socket's group"))?
+            .context("Could not read the socket's group")?
             .gid();
         startup::leave_root(&guard::User::nobody().in_group(group))?;
-        Ok(Plan::Service(service, self.options.config()?.restrictions))
+        Ok(Plan::Service(service, restrictions))
     }
 
-    fn service(&self) -> Result<Option<(HostService, &Path)>, FetchError> {
-        let self_sufficient = || {
-            self.options.userspace_only
-                || nix::unistd::geteuid().is_root()
-                || guard::self_test().is_ok()
-        };
+    fn service(&self) -> Result<Option<(HostService, &Path)>> {
+        // A process that is guarded already could fetch by itself, but would skip the service's rules and log.
+        let self_sufficient = self.options.userspace_only || nix::unistd::geteuid().is_root();
         let socket = match &self.socket {
             Some(socket) => socket,
-            None if self_sufficient() => return Ok(None),
+            None if self_sufficient => return Ok(None),
             None => Path::new(DEFAULT_SOCKET),
         };
         match HostService::find(socket) {
@@ -77,32 +87,11 @@ impl FetcherOptions {
     }
 }
 
-impl Fetcher {
-    pub fn new(plan: Plan, parsers: ParserProgram) -> Result<Self, FetchError> {
-        Ok(match plan {
-            Plan::Here(config) => Self::Here(Client::new(config, parsers)?),
-            Plan::Service(service, restrictions) => Self::Service(service, restrictions),
+impl Plan {
+    pub fn start(self, parsers: ParserProgram) -> Result<Fetcher> {
+        Ok(match self {
+            Self::Here(config, caller) => Fetcher::Here(startup::client(*config, parsers)?, caller),
+            Self::Service(service, restrictions) => Fetcher::Service(service, restrictions),
         })
-    }
-
-    pub async fn fetch(
-        &self,
-        call: Call,
-        report: impl FnMut(Progress),
-    ) -> Result<FetchOutput, FetchError> {
-        match self {
-            Self::Here(client) => client.fetch_with_progress(call, report).await,
-            Self::Service(service, restrictions) => {
-                service
-                    .fetch_with_progress(
-                        Call {
-                            restrictions: restrictions.clone(),
-                            ..call
-                        },
-                        report,
-                    )
-                    .await
-            }
-        }
     }
 }

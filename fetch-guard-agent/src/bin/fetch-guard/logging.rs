@@ -9,7 +9,7 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-const MOST_QUEUED_BYTES: usize = 4 << 20;
+const MAX_QUEUED_BYTES: usize = 4 << 20;
 /// Lines that come this close together share a write.
 const GATHERING: Duration = Duration::from_millis(5);
 
@@ -29,22 +29,27 @@ struct Queue {
 }
 
 /// Only our own targets: libraries log URLs and headers, credentials among them.
-fn ours(level: Level) -> Targets {
-    Targets::new().with_targets(["audit", "kernel", "fetch_guard"].map(|target| (target, level)))
+fn ours(level: Level, query_values: bool) -> Targets {
+    let targets = Targets::new()
+        .with_targets(["audit", "kernel", "fetch_guard"].map(|target| (target, level)));
+    targets.with_targets(query_values.then_some((fetch_guard_egress::QUERY_VALUES, Level::TRACE)))
 }
 
 /// Warnings, and with `verbose` the audit line too.
-pub fn for_a_person(verbose: bool) {
+pub fn for_a_person(verbose: bool, query_values: bool) {
     let format = tracing_subscriber::fmt::layer()
         .without_time()
         .with_writer(io::stderr);
     tracing_subscriber::registry()
         .with(format)
-        .with(ours(if verbose { Level::INFO } else { Level::WARN }))
+        .with(ours(
+            if verbose { Level::INFO } else { Level::WARN },
+            query_values,
+        ))
         .init();
 }
 
-pub fn for_a_server() {
+pub fn for_a_server(query_values: bool) {
     let format = tracing_subscriber::fmt::layer()
         .json()
         .flatten_event(true)
@@ -52,7 +57,7 @@ pub fn for_a_server() {
         .with_span_list(false);
     tracing_subscriber::registry()
         .with(format.with_writer(|| Log))
-        .with(ours(Level::INFO))
+        .with(ours(Level::INFO, query_values))
         .init();
 }
 
@@ -117,7 +122,7 @@ impl Write for Log {
             return io::stderr().write(line);
         }
         let mut queue = QUEUE.lock().expect("no update panics");
-        match queue.bytes.len() < MOST_QUEUED_BYTES {
+        match queue.bytes.len() < MAX_QUEUED_BYTES {
             true => queue.bytes.extend_from_slice(line),
             false => queue.lost += 1,
         }

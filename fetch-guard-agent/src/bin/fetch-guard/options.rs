@@ -5,19 +5,23 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Result;
 use fetch_guard_agent::net::{ProxyUrl, Roots};
-use fetch_guard_agent::policy::Domain;
-use fetch_guard_agent::{Config, FetchArgs, FetchError, Restrictions};
+use fetch_guard_agent::policy::{Domain, PolicyFile};
+use fetch_guard_agent::{Caller, Config, FetchArgs, Restrictions};
+use fetch_guard_kernel::rules::parse_network;
+use fetch_guard_server::OperatorFiles;
 use ipnet::IpNet;
 
-use crate::usage;
+use crate::failure::usage;
+use crate::sudo;
 
 /// What the kernel enforces.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Address rules")]
 pub struct AddressOptions {
     /// Deny this network too, such as a public-looking VPC range (repeatable)
-    #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = network)]
+    #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = parse_network)]
     pub deny: Vec<IpNet>,
     /// Use this nameserver, on port 53, in place of those in /etc/resolv.conf (repeatable)
     #[arg(long, value_name = "IP", value_delimiter = ',', value_parser = nameserver)]
@@ -27,7 +31,7 @@ pub struct AddressOptions {
 }
 
 impl AddressOptions {
-    pub fn validate(&self) -> Result<(), FetchError> {
+    pub fn validate(&self) -> Result<()> {
         if self.allow_private_ips {
             return Err(usage(
                 "There is no --allow-private-ips. A model picks the URL and a page can steer the model, so the address rules are \
@@ -49,26 +53,57 @@ pub struct PolicyOptions {
     /// Never fetch from this domain or its subdomains (repeatable)
     #[arg(long, value_name = "DOMAIN", value_delimiter = ',')]
     block_domain: Vec<Domain>,
+    /// Connect only to this port (repeatable)
+    #[arg(long, value_name = "PORT", value_delimiter = ',', value_parser = clap::value_parser!(u16).range(1..))]
+    allow_port: Vec<u16>,
+    /// Also keep to the rules in this TOML file, for all callers and for each
+    #[arg(long, value_name = "FILE")]
+    pub policy: Option<PathBuf>,
 }
 
 impl PolicyOptions {
-    pub fn config(&self, limits: &LimitOptions) -> Result<Config, FetchError> {
+    /// Whether there is a rule that goes by more than addresses.
+    pub fn has_name_rules(&self) -> bool {
+        self.policy.is_some()
+            || !(self.allow_domain.is_empty()
+                && self.block_domain.is_empty()
+                && self.allow_port.is_empty())
+    }
+
+    pub fn config(&self, limits: &LimitOptions) -> Result<Config> {
         self.addresses.validate()?;
         let restrictions = Restrictions {
             deny: self.addresses.deny.clone(),
             allow_domains: self.allow_domain.clone(),
             block_domains: self.block_domain.clone(),
+            allow_ports: self.allow_port.clone(),
             ..limits.restrictions()
         };
         Ok(Config {
             restrictions,
+            policy: self
+                .policy
+                .as_deref()
+                .map(PolicyFile::read)
+                .transpose()?
+                .unwrap_or_default()
+                .into(),
             dns_servers: self.addresses.dns_server.clone(),
             ..Config::default()
         })
     }
 }
 
-#[derive(clap::Args)]
+/// The caller that the policy names for whoever started this command.
+pub fn local_caller(config: &Config) -> Caller {
+    let (uid, groups) = sudo::invoking_user();
+    config
+        .policy
+        .caller_for_user(uid, &groups)
+        .unwrap_or_default()
+}
+
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitOptions {
     /// Time for a whole call, all hops and parsing [default: 30]
@@ -93,7 +128,7 @@ impl LimitOptions {
 #[derive(clap::Args)]
 pub struct FetchOptions {
     #[command(flatten)]
-    policy: PolicyOptions,
+    pub policy: PolicyOptions,
     /// Go on without the kernel guard; only this process then checks addresses
     #[arg(long)]
     pub userspace_only: bool,
@@ -115,11 +150,14 @@ pub struct FetchOptions {
     // Parsed later, because clap would repeat a bad value, password and all.
     #[arg(long, value_name = "URL", help_heading = "Requests")]
     proxy_url: Option<String>,
+    /// Log the values in a URL's query and fragment, which may be secrets, and not only their names
+    #[arg(long, help_heading = "Requests")]
+    pub log_query_values: bool,
 }
 
 impl FetchOptions {
     /// Everything but the proxy, whose name has yet to be resolved.
-    pub fn config(&self) -> Result<Config, FetchError> {
+    pub fn config(&self) -> Result<Config> {
         let mut config = self.policy.config(&self.limits)?;
         config.restrictions.max_per_site = self.max_per_site;
         config.roots = Roots::with_files(&self.ca_file)?;
@@ -130,7 +168,15 @@ impl FetchOptions {
         })
     }
 
-    pub fn proxy_url(&self) -> Result<Option<ProxyUrl>, FetchError> {
+    pub fn files(&self) -> OperatorFiles {
+        OperatorFiles {
+            policy: self.policy.policy.clone(),
+            token: None,
+            authorities: self.ca_file.clone(),
+        }
+    }
+
+    pub fn proxy_url(&self) -> Result<Option<ProxyUrl>> {
         self.proxy_url
             .as_deref()
             .map(str::parse)
@@ -147,11 +193,25 @@ impl FetchOptions {
             ("--ignore-robots-txt", self.ignore_robots_txt),
             ("--proxy-url", self.proxy_url.is_some()),
             ("--userspace-only", self.userspace_only),
+            ("--log-query-values", self.log_query_values),
         ];
         options
             .into_iter()
             .find_map(|(name, given)| given.then_some(name))
     }
+}
+
+/// What a server may take.
+#[derive(clap::Args)]
+pub struct MemoryOptions {
+    /// The most that all our processes take together, such as 512M or 4G [default: what fits the cgroup's limit, up to 2G]
+    #[arg(long, value_name = "BYTES", value_parser = memory, help_heading = "Limits")]
+    pub max_memory: Option<usize>,
+}
+
+/// A command does one job, which the memory must not hold to less than `--max-bytes` does.
+pub fn memory_of_one_call() -> Option<usize> {
+    Some(fetch_guard_sandbox::default_memory(8 << 30))
 }
 
 /// Which part of a text to print.
@@ -202,11 +262,20 @@ impl ViewOptions {
     }
 }
 
-fn network(text: &str) -> Result<IpNet, &'static str> {
-    let text = text.trim();
-    text.parse()
-        .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
-        .map_err(|_| "expected a network such as 198.41.0.0/16, or an address")
+fn memory(text: &str) -> Result<usize, &'static str> {
+    let text = text.trim().trim_end_matches(['i', 'B']);
+    let number = text.trim_end_matches(['K', 'M', 'G']);
+    let shift = ["", "K", "M", "G"]
+        .iter()
+        .position(|&unit| unit == &text[number.len()..]);
+    let bytes = number
+        .parse::<usize>()
+        .ok()
+        .zip(shift)
+        .and_then(|(number, shift)| number.checked_mul(1 << (10 * shift)));
+    bytes
+        .filter(|&bytes| bytes >= fetch_guard_sandbox::MIN_MEMORY)
+        .ok_or("expected bytes, or a whole number with K, M or G; at least 128M")
 }
 
 /// Any other port would make this a switch that opens a private service.

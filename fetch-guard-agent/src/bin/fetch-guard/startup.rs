@@ -2,12 +2,16 @@
 
 use std::time::Duration;
 
+use anyhow::{Context, Result};
 use fetch_guard_agent::guard::{self, GuardError, Launch, User};
-use fetch_guard_agent::{Config, ErrorKind, FetchError};
+use fetch_guard_agent::{Client, Config, ParserProgram};
+use fetch_guard_server::OperatorFiles;
 use nix::unistd::geteuid;
+use tokio::signal::unix::{SignalKind, signal};
 
+use crate::failure::Failure;
+use crate::lookups;
 use crate::options::FetchOptions;
-use crate::{commands, could_not};
 
 const TRIMMING_INTERVAL: Duration = Duration::from_secs(10);
 
@@ -23,14 +27,19 @@ The ways forward:
 /// `prepare` runs inside the guard, before privileges are dropped.
 pub fn guarded<T>(
     options: &FetchOptions,
+    config: &mut Config,
+    files: &OperatorFiles,
     diagnostics: bool,
     prepare: impl FnOnce() -> T,
-) -> Result<(Config, T), FetchError> {
-    let mut config = options.config()?;
-    if let Some(url) = options.proxy_url()? {
-        let addresses = commands::resolve::without_privilege(url.host(), &config.dns_servers)?;
-        config.proxy = Some(url.at(addresses));
-    }
+) -> Result<T> {
+    let mut proxy_lookup = None;
+    config.proxy = options.proxy_url()?.map(|url| match url.host().parse() {
+        Ok(address) => url.at([address]),
+        Err(_) => {
+            proxy_lookup = Some(lookups::of_proxy(&url, &config.dns_servers));
+            url.followed(config.dns_servers.clone())
+        }
+    });
 
     if options.userspace_only {
         tracing::warn!(
@@ -43,47 +52,83 @@ pub fn guarded<T>(
             nameservers: config.dns_servers.clone(),
             system_nameservers: config.dns_servers.is_empty(),
             proxy: config.proxy_addresses(),
+            proxy_lookup,
+            policy: files.policy.clone(),
+            files: files
+                .token
+                .iter()
+                .chain(&files.authorities)
+                .cloned()
+                .collect(),
             diagnostics,
             ..Launch::default()
         };
-        return Ok((config, guard::enter(launch, prepare).map_err(no_guard)?));
+        return guard::enter(launch, prepare).map_err(no_guard);
     } else {
         // Under `fetch-guard run` or in a guarded pod, the guard is there already.
         guard::self_test().map_err(|_| no_guard(GuardError::NotRoot))?;
     }
     let prepared = prepare();
     leave_root(&User::nobody())?;
-    Ok((config, prepared))
+    Ok(prepared)
 }
 
-pub fn no_guard(cause: impl std::fmt::Display) -> FetchError {
-    FetchError::new(
-        ErrorKind::NoGuard,
-        format!("There is no kernel guard: {cause}.\n{WAYS_FORWARD}"),
-    )
+pub fn no_guard(cause: impl std::fmt::Display) -> anyhow::Error {
+    Failure::NoGuard(format!("{cause}.\n{WAYS_FORWARD}")).into()
+}
+
+/// A client that starts at once to find out what its first call would wait for.
+pub fn client(config: Config, parsers: ParserProgram) -> Result<Client> {
+    let (proxy, uses_networks_dns) = (config.proxy.clone(), config.dns_servers.is_empty());
+    let client = Client::new(config, parsers)?;
+    let gate = client.gate().clone();
+    tokio::spawn(async move {
+        if let Some(proxy) = proxy
+            && let Err(error) = proxy.locate().await
+        {
+            tracing::warn!(%error, "calls fail until the upstream proxy is found");
+        }
+        if uses_networks_dns {
+            gate.discover_nat64().await;
+        }
+    });
+    Ok(client)
+}
+
+pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    let (mut terminate, mut interrupt) = (
+        signal(SignalKind::terminate())?,
+        signal(SignalKind::interrupt())?,
+    );
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
 }
 
 /// Becomes `user`, if this process is root.
-pub fn leave_root(user: &User) -> Result<(), FetchError> {
+pub fn leave_root(user: &User) -> Result<()> {
     match geteuid().is_root() {
-        true => user.assume().map_err(could_not("drop privileges")),
+        true => user.assume().context("Could not drop privileges"),
         false => Ok(()),
     }
 }
 
 /// Runs a command on one thread, which starts fastest. The parsers do the heavy work.
-pub fn block_on<T>(work: impl Future<Output = Result<T, FetchError>>) -> Result<T, FetchError> {
+pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     block_on_runtime(tokio::runtime::Builder::new_current_thread(), work)
 }
 
 pub fn block_on_runtime<T>(
     mut builder: tokio::runtime::Builder,
-    work: impl Future<Output = Result<T, FetchError>>,
-) -> Result<T, FetchError> {
+    work: impl Future<Output = Result<T>>,
+) -> Result<T> {
     let runtime = builder
         .enable_all()
         .build()
-        .map_err(could_not("start the runtime"))?;
+        .context("Could not start the runtime")?;
     // A server that falls idle would otherwise keep the heap of its busiest moment.
     runtime.spawn(async {
         loop {
@@ -92,8 +137,8 @@ pub fn block_on_runtime<T>(
         }
     });
     let outcome = runtime.block_on(work);
-    // Calls that are cut off log their audit lines as they are dropped. The wait is bounded,
-    // because a search of a long text cannot be stopped.
+    // Calls that are cut off log their audit lines as they are dropped. The wait is bounded, in case a
+    // thread is stuck.
     runtime.shutdown_timeout(Duration::from_secs(2));
     outcome
 }

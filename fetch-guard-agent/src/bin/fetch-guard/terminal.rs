@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 
-use fetch_guard_agent::{FetchError, Phase, Progress};
-
-use crate::could_not;
+use anyhow::{Context, Result};
+use fetch_guard_agent::Progress;
 
 /// Writes content. A pipe or a file gets it exactly, and a reader that leaves early is no error.
-pub fn print(text: &str) -> Result<(), FetchError> {
+pub fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
     let written = match stdout.is_terminal() {
         true => writeln!(
@@ -20,14 +19,14 @@ pub fn print(text: &str) -> Result<(), FetchError> {
     };
     match written.and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(could_not("write the output")(error))
+            Err(error).context("Could not write the output")
         }
         _ => Ok(()),
     }
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> Result<(), FetchError> {
-    print(&(serde_json::to_string(value).map_err(could_not("write JSON"))? + "\n"))
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print(&(serde_json::to_string(value).context("Could not write JSON")? + "\n"))
 }
 
 /// Writes a message to standard error.
@@ -41,7 +40,7 @@ pub fn print_page(
     notes: &[String],
     next_index: Option<usize>,
     total_length: usize,
-) -> Result<(), FetchError> {
+) -> Result<()> {
     print(content)?;
     notes.iter().for_each(|note| say(note));
     match next_index {
@@ -72,26 +71,6 @@ fn harmless(text: &str) -> Cow<'_, str> {
     shown.into()
 }
 
-pub fn describe(progress: Progress) -> String {
-    let size = |bytes: u64| match bytes {
-        ..1_000_000 => format!("{:.1} kB", bytes as f64 / 1e3),
-        _ => format!("{:.1} MB", bytes as f64 / 1e6),
-    };
-    let doing = progress.phase.description();
-    match (progress.phase, progress.expected) {
-        (Phase::Downloading, Some(whole @ 1..)) => {
-            format!(
-                "{doing}: {} of {} ({}%)",
-                size(progress.received),
-                size(whole),
-                progress.received * 100 / whole
-            )
-        }
-        (Phase::Downloading, _) => format!("{doing}: {}", size(progress.received)),
-        _ => doing.into(),
-    }
-}
-
 /// One line on a terminal that shows how a slow call is doing, and is wiped when dropped.
 #[derive(Default)]
 pub struct ProgressLine {
@@ -102,7 +81,7 @@ impl ProgressLine {
     pub fn show(&mut self, progress: Progress) {
         if io::stderr().is_terminal() {
             self.shown = true;
-            let _ = write!(io::stderr(), "\r{}\x1b[K", describe(progress));
+            let _ = write!(io::stderr(), "\r{}\x1b[K", progress.describe());
         }
     }
 }

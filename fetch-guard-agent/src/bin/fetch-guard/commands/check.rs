@@ -2,11 +2,12 @@ use std::process::ExitCode;
 
 use fetch_guard_agent::guard::User;
 use fetch_guard_agent::policy::Gate;
+use fetch_guard_egress::{Verdict, judge};
 use futures_util::StreamExt;
 
-use crate::options::{LimitOptions, PolicyOptions};
-use crate::verdict::{Verdict, judge};
-use crate::{Outcome, exit_code, logging, startup, terminal};
+use crate::failure::{Outcome, exit_code};
+use crate::options::{LimitOptions, PolicyOptions, local_caller};
+use crate::{logging, startup, terminal};
 
 const LOOKUPS_AT_ONCE: usize = 8;
 
@@ -28,13 +29,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    logging::for_a_person(args.verbose);
+    logging::for_a_person(args.verbose, false);
     let config = args.policy.config(&args.limits)?;
+    let caller = local_caller(&config);
     // DNS answers are network input.
     startup::leave_root(&User::nobody())?;
     startup::block_on(async {
         let gate = Gate::new(&config)?;
-        let judge = |target| judge(&gate, target, &config.restrictions, "");
+        let policy = gate.policy(&caller);
+        let judge = |target| judge(&gate, target, &policy);
         let mut verdicts = futures_util::stream::iter(args.targets.iter().map(String::as_str))
             .map(judge)
             .buffered(LOOKUPS_AT_ONCE);

@@ -2,10 +2,12 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use fetch_guard_agent::guard::{self, GuardError, Launch};
+use fetch_guard_agent::net::ResolvConf;
 use fetch_guard_agent::service::{DEFAULT_SOCKET, HostService};
 use fetch_guard_agent::{Enforcement, ErrorKind, ParserProgram, Parsers};
 
-use crate::{Outcome, exit_code, logging, startup, terminal};
+use crate::failure::{Outcome, exit_code};
+use crate::{logging, startup, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,8 +38,8 @@ impl Finding {
 }
 
 pub fn run(args: Args, parsers: ParserProgram) -> Outcome {
-    logging::for_a_person(false);
-    let mut findings = vec![cgroup()];
+    logging::for_a_person(false, false);
+    let mut findings = vec![cgroup(), nameservers()];
     // From here on this is the guarded child, if there can be one.
     let guard = guard::enter(
         Launch {
@@ -128,6 +130,23 @@ fn cgroup() -> Finding {
         found,
         "mount it, for example: mount -t cgroup2 cgroup2 /sys/fs/cgroup/unified",
     )
+}
+
+/// A line that is passed over is worth knowing of, and stops nothing.
+fn nameservers() -> Finding {
+    let file = ResolvConf::read();
+    let addresses: Vec<_> = file
+        .nameservers()
+        .map(|address| address.to_string())
+        .collect();
+    let mut detail = format!("nameservers {}", addresses.join(", "));
+    for problem in &file.problems {
+        detail += &format!(
+            "; passed over in /etc/resolv.conf: {}",
+            problem.escape_debug()
+        );
+    }
+    Finding::new("DNS", Ok(detail), "")
 }
 
 async fn kernel_guard(entered: Result<(), GuardError>) -> Finding {

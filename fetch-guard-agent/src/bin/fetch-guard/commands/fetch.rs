@@ -2,10 +2,11 @@ use std::process::ExitCode;
 
 use fetch_guard_agent::{Call, ParserProgram};
 
-use crate::fetcher::{Fetcher, FetcherOptions};
-use crate::options::ViewOptions;
+use crate::failure::Outcome;
+use crate::fetcher::FetcherOptions;
+use crate::options::{ViewOptions, memory_of_one_call};
 use crate::terminal::{self, ProgressLine};
-use crate::{Outcome, logging, startup};
+use crate::{logging, startup};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,17 +25,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args, parsers: ParserProgram) -> Outcome {
-    logging::for_a_person(args.verbose);
-    let plan = args.fetcher.plan()?;
+    logging::for_a_person(args.verbose, args.fetcher.options.log_query_values);
+    let plan = args.fetcher.plan(memory_of_one_call())?;
     let call = Call {
         user_initiated: args.user_initiated,
         ..args.view.args(args.url).into()
     };
     let mut output = startup::block_on(async {
         let mut line = ProgressLine::default();
-        Fetcher::new(plan, parsers)?
-            .fetch(call, |progress| line.show(progress))
-            .await
+        let fetcher = plan.start(parsers)?;
+        Ok(fetcher.fetch(call, |progress| line.show(progress)).await?)
     })?;
 
     if args.view.json {

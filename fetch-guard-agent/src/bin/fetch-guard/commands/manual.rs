@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{fs, io};
 
+use anyhow::Context;
 use clap_complete::Shell;
 
-use crate::{Outcome, cli, could_not};
+use crate::failure::Outcome;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,17 +15,17 @@ pub struct Args {
     share: PathBuf,
 }
 
-pub fn run(args: Args) -> Outcome {
-    write(&args.share).map_err(could_not(format!("write to {}", args.share.display())))?;
+pub fn run(args: Args, whole: clap::Command) -> Outcome {
+    write(&args.share, whole)
+        .with_context(|| format!("Could not write to {}", args.share.display()))?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn write(share: &Path) -> io::Result<()> {
+fn write(share: &Path, whole: clap::Command) -> io::Result<()> {
     let folder = |name| fs::create_dir_all(share.join(name)).map(|()| share.join(name));
-    clap_mangen::generate_to(cli::definition(), folder("man/man1")?)?;
+    clap_mangen::generate_to(whole.clone(), folder("man/man1")?)?;
 
     // The completion generators would offer hidden commands too.
-    let whole = cli::definition();
     let mut shown = clap::Command::new("fetch-guard")
         .version(env!("CARGO_PKG_VERSION"))
         .subcommands(whole.get_subcommands().filter(|c| !c.is_hide_set()));

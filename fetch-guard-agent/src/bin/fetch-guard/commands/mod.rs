@@ -1,10 +1,13 @@
-//! The commands that do one thing and exit.
+//! A module for each command.
 
 pub mod check;
 pub mod doctor;
 pub mod extract;
 pub mod fetch;
 pub mod manual;
+pub mod mcp;
+pub mod node;
 pub mod resolve;
 pub mod run;
+pub mod serve;
 pub mod wait;

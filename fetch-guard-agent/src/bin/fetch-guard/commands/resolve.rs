@@ -1,50 +1,65 @@
-//! Resolves the upstream proxy's name for the launcher, which is root and so must not read DNS answers.
+//! The other side of [`lookups`](crate::lookups), without privilege.
 
-use std::net::IpAddr;
-use std::process::{Command, ExitCode, Stdio};
+use std::net::{IpAddr, SocketAddr};
+use std::process::ExitCode;
+use std::time::Duration;
 
 use fetch_guard_agent::guard::User;
 use fetch_guard_agent::net::Resolver;
-use fetch_guard_agent::{ErrorKind, FetchError};
 
-use crate::{Outcome, could_not, startup, terminal};
+use crate::failure::Outcome;
+use crate::{startup, terminal};
 
-pub const NAME: &str = "__resolve";
-/// The kernel's table of openings is small.
-const MOST_ADDRESSES: usize = 16;
+/// The resolver does not keep these answers, so this is how soon a move is followed.
+const INTERVAL: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub struct Args {
-    host: String,
-    nameservers: Vec<IpAddr>,
+    #[command(subcommand)]
+    lookup: Lookup,
+}
+
+#[derive(clap::Subcommand)]
+enum Lookup {
+    Proxy {
+        host: String,
+        port: u16,
+        nameservers: Vec<IpAddr>,
+    },
+    Nat64,
 }
 
 pub fn run(args: Args) -> Outcome {
     startup::leave_root(&User::nobody())?;
-    let addresses = startup::block_on(async {
-        Resolver::new(args.nameservers)
-            .lookup_local(&args.host)
-            .await
-    })?;
-    terminal::print_json(&addresses.iter().take(MOST_ADDRESSES).collect::<Vec<_>>())?;
-    Ok(ExitCode::SUCCESS)
+    startup::block_on(async {
+        let Lookup::Proxy {
+            host,
+            port,
+            nameservers,
+        } = args.lookup
+        else {
+            print_line(Resolver::new(Vec::new()).discover_nat64().await)?;
+            return Ok(ExitCode::SUCCESS);
+        };
+        std::thread::spawn(|| {
+            let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+            std::process::exit(0)
+        });
+        let resolver = Resolver::new(nameservers);
+        loop {
+            let found = resolver.lookup_local(&host).await.unwrap_or_default();
+            print_line(
+                found
+                    .into_iter()
+                    .take(16)
+                    .map(|address| SocketAddr::new(address, port)),
+            )?;
+            tokio::time::sleep(INTERVAL).await;
+        }
+    })
 }
 
-pub fn without_privilege(host: &str, nameservers: &[IpAddr]) -> Result<Vec<IpAddr>, FetchError> {
-    if let Ok(address) = host.parse() {
-        return Ok(vec![address]);
-    }
-    let mut lookup = Command::new("/proc/self/exe");
-    lookup
-        .args([NAME, "--", host])
-        .args(nameservers.iter().map(ToString::to_string))
-        .stderr(Stdio::inherit());
-    let answer = lookup.output().map_err(could_not("look up the proxy"))?;
-    let unresolvable = |_| {
-        FetchError::new(
-            ErrorKind::ProxyFailed,
-            format!("The upstream proxy {host} could not be resolved"),
-        )
-    };
-    serde_json::from_slice(&answer.stdout).map_err(unresolvable)
+fn print_line(words: impl IntoIterator<Item: ToString>) -> anyhow::Result<()> {
+    let words: Vec<_> = words.into_iter().map(|word| word.to_string()).collect();
+    terminal::print(&(words.join(" ") + "\n"))
 }

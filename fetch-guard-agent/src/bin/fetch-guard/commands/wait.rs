@@ -3,10 +3,11 @@
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use fetch_guard_agent::{ErrorKind, FetchError, guard};
+use fetch_guard_agent::guard;
 
+use crate::failure::{Failure, Outcome};
 use crate::options::seconds;
-use crate::{Outcome, serve, startup, terminal};
+use crate::{startup, terminal};
 
 const PAUSE: Duration = Duration::from_millis(50);
 /// A guard that takes longer is worth a line in the pod's log.
@@ -25,7 +26,7 @@ pub fn run(args: Args) -> Outcome {
     startup::block_on(async {
         // A container's first process has no default action for SIGTERM. Success would open the gate.
         tokio::select! {
-            () = serve::stop_signal()? => Err(no_guard("a signal ended the wait")),
+            () = startup::stop_signal()? => Err(no_guard("a signal ended the wait")),
             outcome = until_guarded(args.timeout) => outcome,
         }
     })
@@ -47,7 +48,6 @@ async fn until_guarded(timeout: Option<Duration>) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn no_guard(cause: impl std::fmt::Display) -> FetchError {
-    let message = format!("There is no kernel guard: {cause}. {ADVICE}");
-    FetchError::new(ErrorKind::NoGuard, message)
+fn no_guard(cause: impl std::fmt::Display) -> anyhow::Error {
+    Failure::NoGuard(format!("{cause}. {ADVICE}")).into()
 }
