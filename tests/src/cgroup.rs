@@ -11,7 +11,7 @@ use crate::process::wrapped;
 use crate::wait::eventually;
 
 /// Not the product's prefix, or its sweep would take these for its own.
-const PREFIX: &str = "sealed-lab-";
+pub(crate) const PREFIX: &str = "sealed-lab-";
 
 /// A shell script that enters the cgroup `$0`, then becomes the command `$@`.
 pub const ENTER: &str = r#"echo $$ > "$0/cgroup.procs" && exec "$@""#;
@@ -25,12 +25,15 @@ pub struct Cgroup {
 
 impl Cgroup {
     pub fn create() -> Result<Self> {
-        let parent = of_process(std::process::id())?;
+        Self::create_in(&of_process(std::process::id())?)
+    }
+
+    pub(crate) fn create_in(parent: &Path) -> Result<Self> {
         // Keeps a sweep away until the new cgroup is locked.
         let parent_lock = File::open(parent.join("cgroup.procs"))?;
         parent_lock.lock()?;
-        sweep(&parent);
-        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(&parent);
+        sweep(parent);
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent);
         let path = folder.context("making a cgroup")?.keep();
         let lock = File::open(path.join("cgroup.type"))?;
         lock.lock()?;

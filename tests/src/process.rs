@@ -57,6 +57,15 @@ pub fn as_user(inner: &Command) -> Command {
     )
 }
 
+/// `inner`, in a mount namespace where each path shows the file or folder beside it.
+pub fn with_mounts(mounts: &[(&str, &std::path::Path)], inner: &Command) -> Command {
+    let bind = |(path, source): &(&str, &std::path::Path)| {
+        format!("mount --bind {} {path} && ", source.display())
+    };
+    let script = mounts.iter().map(bind).collect::<String>() + r#"exec "$@""#;
+    wrapped(&["unshare", "--mount", "sh", "-c", &script, "sh"], inner)
+}
+
 /// A folder that any user can write, removed when dropped.
 pub fn scratch() -> TempDir {
     seal::require();

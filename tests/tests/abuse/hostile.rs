@@ -4,6 +4,7 @@ use std::io::Write;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+pub use fetch_guard_tests::loads::gzip;
 use fetch_guard_tests::*;
 use flate2::{Compress, Compression, FlushCompress};
 
@@ -101,13 +102,6 @@ fn zeros_through(compressor: &str) -> Vec<u8> {
     output.stdout
 }
 
-pub fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
-}
-
-/// A piece of a deflate stream that stands alone, so copies of it can follow each other.
 fn deflated(bytes: &[u8], flush: FlushCompress) -> Vec<u8> {
     let mut piece = Vec::with_capacity(bytes.len() + 100);
     Compress::new(Compression::default(), false)

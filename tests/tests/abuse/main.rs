@@ -42,15 +42,30 @@ fn from_json(reply: &Value) -> Answer {
 }
 
 fn by_rest(api: SocketAddr, url: &str) -> Answer {
-    from_json(&service::post(api, "/v1/fetch", &[], &arguments(url)).json())
+    by_rest_with("Bearer none", api, url)
 }
 
-fn by_mcp_over_http(api: SocketAddr, url: &str) -> Answer {
+fn by_rest_with(token: &str, api: SocketAddr, url: &str) -> Answer {
+    from_json(
+        &service::post(
+            api,
+            "/v1/fetch",
+            &[("Authorization", token)],
+            &arguments(url),
+        )
+        .json(),
+    )
+}
+
+fn by_mcp_over_http(token: &str, api: SocketAddr, url: &str) -> Answer {
     let request = mcp::request(1, "tools/call", mcp::tool_call(arguments(url)));
     let reply = service::post(
         api,
         "/mcp",
-        &[("MCP-Protocol-Version", mcp::HANDSHAKE_REVISION)],
+        &[
+            ("MCP-Protocol-Version", mcp::HANDSHAKE_REVISION),
+            ("Authorization", token),
+        ],
         &request,
     );
     from_tool(&ToolResult::of(&reply.is(200).json()))

@@ -1,4 +1,5 @@
 //! Mixed calls while parsers are killed, DNS fails and flips, connections break and clients vanish.
+//! Two callers make them, beside a third that is hostile, and the policy is reloaded every second.
 //!
 //! `SOAK_CALLS` and `SOAK_SEED` make it longer, or different.
 
@@ -6,16 +7,20 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use fetch_guard_tests::service::{Connection, Service, exchange};
 use fetch_guard_tests::*;
+use rustix::process::Signal;
+use tempfile::TempDir;
 
 use crate::footprint::{self, Footprint};
 use crate::*;
 
 const CLIENTS: u64 = 8;
+const TOKENS: [&str; 2] = ["Bearer first", "Bearer second"];
+const HOSTILE: &str = "Bearer hostile";
 /// Few enough that their snapshots come to little, so growth would be a leak.
 const PAGES: usize = 64;
 
@@ -91,16 +96,18 @@ struct World {
     resetter: SocketAddr,
     /// Resolves to the site, to a canary, or not at all.
     flipping: String,
+    hostile: Server,
+    policy: TempDir,
 }
 
 impl World {
     /// Makes one call, checks it, and says how it went.
     fn call(&self, rng: &mut Rng) -> String {
-        let page = rng.usize(..PAGES);
+        let (page, token) = (rng.usize(..PAGES), TOKENS[rng.usize(..2)]);
         let at = |kind: &str| self.site.http(&format!("/{kind}/{page}"));
         const CUT: &[&str] = &["incomplete_body", "connection_failed", "extraction_failed"];
         let (url, may_succeed, errors): (_, _, &[&str]) = match rng.u8(..100) {
-            0..3 => return self.vanish(&at("slow"), rng),
+            0..3 => return self.vanish(token, &at("slow"), rng),
             3..7 => (at("short"), false, CUT),
             7..11 => (at("unfinished"), false, CUT),
             11..14 => (at("half-gzip"), false, CUT),
@@ -124,9 +131,9 @@ impl World {
             _ => (at("page"), true, &["extraction_failed"]),
         };
         let answer = match rng.u8(..5) {
-            0 if may_succeed && url.starts_with("http:") => self.by_proxy(&url),
-            0..3 => by_rest(self.api, &url),
-            _ => by_mcp_over_http(self.api, &url),
+            0 if may_succeed && url.starts_with("http:") => self.by_proxy(token, &url),
+            0..3 => by_rest_with(token, self.api, &url),
+            _ => by_mcp_over_http(token, self.api, &url),
         };
         match &answer {
             Ok(text) => assert!(
@@ -138,8 +145,13 @@ impl World {
         answer.map_or_else(|kind| kind, |_| "right".into())
     }
 
-    fn by_proxy(&self, url: &str) -> Answer {
-        let response = exchange(self.proxy, &format!("GET {url}"), &[], "");
+    fn by_proxy(&self, token: &str, url: &str) -> Answer {
+        let response = exchange(
+            self.proxy,
+            &format!("GET {url}"),
+            &[("Proxy-Authorization", token)],
+            "",
+        );
         match response
             .body
             .strip_prefix("<p>")
@@ -150,14 +162,17 @@ impl World {
         }
     }
 
-    fn vanish(&self, url: &str, rng: &mut Rng) -> String {
+    fn vanish(&self, token: &str, url: &str, rng: &mut Rng) -> String {
         let body = arguments(url).to_string();
         let (to, request) = match rng.bool() {
-            true => (self.proxy, format!("GET {url} HTTP/1.1\r\nHost: a\r\n\r\n")),
+            true => (
+                self.proxy,
+                format!("GET {url} HTTP/1.1\r\nHost: a\r\nProxy-Authorization: {token}\r\n\r\n"),
+            ),
             false => (
                 self.api,
                 format!(
-                    "POST /v1/fetch HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{body}",
+                    "POST /v1/fetch HTTP/1.1\r\nHost: localhost\r\nAuthorization: {token}\r\nContent-Length: {}\r\n\r\n{body}",
                     body.len()
                 ),
             ),
@@ -169,17 +184,30 @@ impl World {
     }
 
     /// Has the site close each connection that the service keeps.
-    fn close_kept_connections(&self) {
-        let _ = by_rest(self.api, &self.redirector.http("/"));
+    fn close_kept_connections(&self, token: &str) {
+        let _ = by_rest_with(token, self.api, &self.redirector.http("/"));
+        let _ = by_rest_with(token, self.api, &self.hostile.http("/endless-headers"));
         for url in [
             self.site.http("/last/0"),
             self.site.https("/last/0"),
             format!("http://{}/last/0", self.flipping),
         ] {
-            let _ = by_rest(self.api, &url);
-            let _ = self.by_proxy(&url.replace("https:", "http:"));
+            let _ = by_rest_with(token, self.api, &url);
+            let _ = self.by_proxy(token, &url.replace("https:", "http:"));
         }
     }
+}
+
+/// Each version differs by a rule that bars none of the calls. Returns the file's path.
+fn write_policy(folder: &TempDir, version: u16) -> String {
+    let mut text = format!("[default]\nblock_domains = ['version{version}.test']\n");
+    for name in ["first", "second", "hostile"] {
+        text += &format!("[callers.{name}]\ntoken_file = '{name}'\n");
+        std::fs::write(folder.path().join(name), name).unwrap();
+    }
+    let path = folder.path().join("policy.toml");
+    std::fs::write(&path, text).unwrap();
+    path.display().to_string()
 }
 
 fn soak(world: &World, service: &Service, calls: u64, seed: u64) -> BTreeMap<String, u64> {
@@ -194,8 +222,20 @@ fn soak(world: &World, service: &Service, calls: u64, seed: u64) -> BTreeMap<Str
             })
         };
         let clients: Vec<_> = (0..CLIENTS).map(client).collect();
-        let mut rng = Rng::with_seed(seed);
+        let (mut rng, mut reloaded) = (Rng::with_seed(seed), Instant::now());
+        let mut hostile = threads.spawn(|| ());
         while !clients.iter().all(|client| client.is_finished()) {
+            if hostile.is_finished() {
+                let path = rng.choice(["/chunked", "/gzip-twice", "/zip-bomb", "/endless-headers"]);
+                let url = world.hostile.http(path.unwrap());
+                hostile = threads
+                    .spawn(move || drop(by_rest_with(HOSTILE, world.api, &url).unwrap_err()));
+            }
+            if reloaded.elapsed() >= Duration::from_secs(1) {
+                write_policy(&world.policy, rng.u16(..));
+                service.process.signal(Signal::HUP);
+                reloaded = Instant::now();
+            }
             rng.choice(footprint::parsers(service))
                 .into_iter()
                 .for_each(cgroup::kill);
@@ -217,7 +257,8 @@ fn every_call_ends_rightly_and_nothing_leaks() {
         1..4 => dns::Answer::Addresses(vec![private.into()]),
         _ => dns::Answer::Addresses(vec![public.into()]),
     });
-    let service = capped_service(&[]);
+    let policy = scratch();
+    let service = capped_service(&["--policy", &write_policy(&policy, 0)]);
     let world = World {
         api: service.api,
         proxy: service.proxy,
@@ -227,6 +268,8 @@ fn every_call_ends_rightly_and_nothing_leaks() {
         }),
         resetter: start_resetter(),
         flipping: dns.name("flipping"),
+        hostile: hostile::site(),
+        policy,
     };
     let (worker, before) = (footprint::worker(&service), Footprint::at_rest(&service));
 
@@ -244,7 +287,7 @@ fn every_call_ends_rightly_and_nothing_leaks() {
     assert!(end <= warm + 24, "{warm} MiB grew to {end}");
     let mut after = None;
     for _ in 0..4 {
-        (0..40).for_each(|_| world.close_kept_connections());
+        (0..40).for_each(|round| world.close_kept_connections(TOKENS[round % 2]));
         if *after.insert(Footprint::at_rest(&service)) == before {
             break;
         }

@@ -13,7 +13,7 @@ fn an_http_error_gives_its_status_and_retry_after() {
     let url = site.https("/gone");
     assert_eq!(
         fetch_error(&[&url], FAILED, "http_status"),
-        format!("Failed to fetch {url} - status code 404")
+        format!("Failed to fetch {url} - status code 404\nThe site says:\n# Not here")
     );
     assert_mentions(
         &fetch_error(&[&site.https("/busy")], FAILED, "http_status"),

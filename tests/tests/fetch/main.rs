@@ -11,6 +11,8 @@ mod extract;
 mod limits;
 mod pages;
 mod redirects;
+mod settings;
+mod sudo;
 mod terminal;
 mod tls;
 

@@ -68,6 +68,7 @@ fn the_json_result_has_every_field_and_counts_code_points() {
         "url": url, "final_url": url, "status": 200, "content_type": "text/plain; charset=utf-8",
         "extraction": "plain_text", "title": null, "content": "漢🦀e", "start_index": 2, "next_index": 5,
         "total_length": 7, "truncated": true, "enforcement": "kernel",
+        "author": null, "published": null, "language": null, "fetched_at": page["fetched_at"].as_str().unwrap(),
     });
     assert_eq!(page, expected);
 

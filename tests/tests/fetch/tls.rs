@@ -88,3 +88,56 @@ fn a_body_that_ends_without_a_closing_alert_is_read_and_not_called_whole() {
         serde_json::json!([])
     );
 }
+
+/// openssl's own server, with a certificate that an intermediate authority signed. Returns the root.
+fn chained_site(curve: &str, version: &str, sends_chain: bool) -> (String, String, impl Sized) {
+    let (host, folder) = (Host::fresh(), scratch());
+    resolve_to(&host.name(), &[host.public_v4.into()]);
+    let script = format!(
+        "cd {}; new() {{ name=$1; shift; openssl req -config /dev/null -x509 -days 2 -nodes -sha512 -newkey ec \
+           -pkeyopt ec_paramgen_curve:{curve} -subj /CN=$name -out $name.pem -keyout $name.key \"$@\"; }}
+         new root -addext basicConstraints=CA:TRUE
+         new middle -CA root.pem -CAkey root.key -addext basicConstraints=CA:TRUE
+         new leaf -CA middle.pem -CAkey middle.key -addext subjectAltName=DNS:{}
+         printf 'HTTP/1.0 200 OK\\r\\nContent-Length: 4\\r\\n\\r\\npage' >page
+         exec openssl s_server -HTTP {version} -accept {}:443 -cert leaf.pem -key leaf.key {}",
+        folder.path().display(),
+        host.name(),
+        host.public_v4,
+        if sends_chain { "-cert_chain middle.pem" } else { "" },
+    );
+    let server = Daemon::start(command("sh").args(["-ec", &script]), (host.public_v4, 443));
+    let root = folder.path().join("root.pem").display().to_string();
+    (
+        format!("https://{}/page", host.name()),
+        root,
+        (server, folder),
+    )
+}
+
+#[test]
+fn certificates_on_the_curve_p521_are_checked() {
+    for version in ["-tls1_2", "-tls1_3"] {
+        let (url, root, _site) = chained_site("P-521", version, true);
+        assert_eq!(
+            fetched(&["--ignore-robots-txt", "--ca-file", &root, &url])["content"],
+            "page"
+        );
+        // Another root of the same name has not signed it.
+        let (_, other_root, _other) = chained_site("P-521", version, true);
+        fetch_error(
+            &["--ignore-robots-txt", "--ca-file", &other_root, &url],
+            FAILED,
+            "tls_failed",
+        );
+    }
+}
+
+#[test]
+fn a_missing_intermediate_certificate_is_named() {
+    let (url, root, _site) = chained_site("P-256", "-tls1_3", false);
+    assert_mentions(
+        &fetch_error(&["--ca-file", &root, &url], FAILED, "tls_failed"),
+        &["intermediate certificate"],
+    );
+}

@@ -3,13 +3,16 @@
 mod cgroups;
 mod denial_log;
 mod escapes;
+mod limits;
 mod nameserver;
+mod nat64;
 mod own_networks;
 mod paging;
 mod passthrough;
 mod privileges;
 mod rewrites;
 mod sockets;
+mod supervisor;
 mod survival;
 
 use fetch_guard_tests::{Canary, Probe, layout};

@@ -71,3 +71,29 @@ fn dns_translated_by_bpf_passes() {
         &real,
     );
 }
+
+#[test]
+fn a_chosen_nameserver_replaces_the_systems() {
+    let dns = Dns::start(|_| dns::Answer::Addresses(vec![DOCS_V4.into()]));
+    let mut probe = Probe::guarded(&["--dns-server", &dns.address.ip().to_string()]);
+    probe.expect("resolve only-there.test", &DOCS_V4.to_string());
+    probe.expect(format!("tcp {NAMESERVER}:53"), "EPERM");
+    Probe::guarded(&[]).expect(format!("tcp {NAMESERVER}:53"), "ok");
+}
+
+#[test]
+fn the_first_call_after_resolv_conf_changes_is_answered() {
+    let (site, folder) = (Server::start(|_| Reply::text("page")), scratch());
+    let (address, file) = (site.host.public_v4, folder.path().join("resolv.conf"));
+    std::fs::write(&file, "").unwrap();
+    let mut mcp = Mcp::connect(&mut process::with_mounts(
+        &[("/etc/resolv.conf", &file)],
+        &fetch_guard(["mcp"]),
+    ));
+    for round in 0..12 {
+        let dns = Dns::start(move |_| dns::Answer::Addresses(vec![address.into()]));
+        std::fs::write(&file, format!("nameserver {}\n", dns.address.ip())).unwrap();
+        mcp.fetch(&format!("http://round{round}.test/"))
+            .shows("page");
+    }
+}

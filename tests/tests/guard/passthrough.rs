@@ -63,3 +63,14 @@ fn a_missing_command_is_named() {
         .exits(127)
         .logs("no-such-program");
 }
+
+#[test]
+fn the_standard_streams_can_be_opened_by_name() {
+    let mut running = shell("cat /dev/stdin >/dev/stdout && echo complaint >/dev/stderr").start();
+    running.send("input\n");
+    running
+        .finish()
+        .succeeds()
+        .prints("input")
+        .logs("complaint");
+}

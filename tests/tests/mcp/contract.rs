@@ -182,11 +182,11 @@ fn the_tool_obeys_robots_txt_and_the_prompt_does_not() {
 }
 
 #[test]
-fn a_robots_txt_behind_a_login_refuses_and_a_missing_one_allows() {
-    for (status, refuses) in [(401, true), (403, true), (404, false), (410, false)] {
+fn a_missing_robots_txt_allows() {
+    for status in [404, 410] {
         let site = site_with_robots(move || Reply::status(status));
         for result in Pair::shared().fetch(&site.http("/")) {
-            assert_eq!(result.is_error, refuses, "{status}: {result:?}");
+            assert!(!result.is_error, "{status}: {result:?}");
         }
     }
 }

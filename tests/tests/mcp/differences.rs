@@ -232,6 +232,16 @@ fn robots_server_error() {
 }
 
 #[test]
+fn robots_behind_a_login() {
+    for status in [401, 403] {
+        let site = site_with_robots(move || Reply::status(status));
+        let [ours, reference] = Pair::shared().fetch(&site.http("/"));
+        ours.shows("page /");
+        reference.fails_with("robots.txt");
+    }
+}
+
+#[test]
 fn robots_refusal() {
     let file = "User-agent: *\nDisallow: /closed\n".to_owned() + &"Allow: /filler\n".repeat(7000);
     let site = site_with_robots(move || Reply::text(file.clone()));

@@ -82,3 +82,10 @@ fn its_redirects_are_followed_and_checked() {
         .finish()
         .prints(canary::SECRET);
 }
+
+#[test]
+fn a_crawler_that_passes_for_a_browser_gets_its_own_group() {
+    let site = site_with_robots(|| Reply::text("User-agent: ExampleBot\nDisallow: /"));
+    let mut mcp = Mcp::start(&["--user-agent", "Mozilla/5.0 (compatible; ExampleBot/1.0)"]);
+    mcp.fetch(&site.http("/")).fails_with("Disallow: /");
+}

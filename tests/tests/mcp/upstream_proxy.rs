@@ -235,3 +235,20 @@ fn proxy_variables_are_never_followed_and_a_failure_points_to_the_flag() {
         .finish())
     .prints("the proxy");
 }
+
+#[test]
+fn a_named_proxy_is_found_late_and_followed_when_it_moves() {
+    let (site, name) = (open_site(), Host::fresh().name());
+    let mut mcp = Mcp::start(&["--proxy-url", &format!("socks5://{IN_A_URL}@{name}:3128")]);
+    mcp.fetch(&site.http("/"))
+        .fails_with("could not be resolved");
+    for _ in 0..2 {
+        let proxy = Proxy::socks();
+        resolve_to(&name, &[proxy.address.ip()]);
+        wait_until("the page comes through it", || {
+            let result = mcp.fetch(&open_site().http("/"));
+            std::thread::sleep(std::time::Duration::from_millis(200));
+            !result.is_error
+        });
+    }
+}

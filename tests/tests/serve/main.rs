@@ -4,11 +4,13 @@ mod access;
 mod conformance;
 mod lifecycle;
 mod mcp_over_http;
+mod policy;
 mod proxy;
 mod proxy_clients;
 mod proxy_page;
 mod proxy_rules;
 mod rest;
+mod server_names;
 mod socket;
 
 use fetch_guard_tests::service::{Connection, Response, exchange};

@@ -215,3 +215,65 @@ fn a_service_that_is_stuck_does_not_hold_its_caller() {
         .exits(4)
         .logs("did not answer: timed out");
 }
+
+#[test]
+fn inside_run_the_services_rules_and_the_launchers_both_hold() {
+    let (site, barred, denied) = (open_site(), open_site(), open_site());
+    let host = HostService::start(&["--block-domain", &barred.name]);
+    // The usual path leads to this service only here, and only for as long as that folder is covered.
+    let inside = |url: &str| {
+        let run = [
+            "run",
+            "--user",
+            "4001:users",
+            "--deny",
+            &denied.host.public_v4.to_string(),
+            "--",
+        ];
+        let script = r#"mount -t tmpfs own /mnt && mount --rbind /run /mnt && mount -t tmpfs own /run &&
+            ln -s /mnt/* /run/ && rm -f /run/fetch-guard && mkdir /run/fetch-guard &&
+            ln -s "$0" /run/fetch-guard/fetch-guard.sock && exec "$@""#;
+        let mut run = fetch_guard(run);
+        run.args([
+            "env",
+            "-i",
+            &format!("{}/fetch-guard", layout::BIN),
+            "fetch",
+            url,
+        ]);
+        process::wrapped(
+            &["unshare", "--mount", "sh", "-c", script, &host.socket],
+            &run,
+        )
+        .finish()
+    };
+    inside(&barred.http("/")).exits(3);
+    inside(&denied.http("/")).exits(3);
+    assert_eq!(barred.connections() + denied.connections(), 0);
+    inside(&site.http("/")).succeeds();
+    assert_eq!(
+        host.service.process.logged("decision", "allowed")["caller"],
+        "uid:4001"
+    );
+    host.fetch(&[&denied.http("/")]).succeeds();
+}
+
+#[test]
+fn the_policy_names_users_and_groups() {
+    let (site, folder) = (open_site(), scratch());
+    let file = folder.path().join("policy.toml");
+    let policy = "[callers.build]\nusers = [4001]\nallow_ports = [80]\n[callers.staff]\ngroups = ['users']\nallow_ports = [443]";
+    std::fs::write(&file, policy).unwrap();
+    let host = HostService::start(&["--policy", file.to_str().unwrap()]);
+    for (user, name, allowed, barred) in [
+        ("4001", "build", site.http("/"), site.https("/")),
+        ("4002", "staff", site.https("/"), site.http("/")),
+    ] {
+        host.caller(user, &["fetch", &barred]).finish().exits(3);
+        host.caller(user, &["fetch", &allowed]).finish().succeeds();
+        assert_eq!(
+            host.service.process.logged("caller", name)["reason"],
+            "blocked_port"
+        );
+    }
+}

@@ -3,6 +3,7 @@
 mod article;
 mod calls;
 mod delay;
+mod load;
 mod memory;
 mod proxy;
 mod serve;
@@ -15,7 +16,7 @@ use crate::table::Table;
 
 type Case = fn(&Site, &mut Table) -> Result<()>;
 
-pub const ALL: [(&str, Case); 9] = [
+pub const ALL: [(&str, Case); 10] = [
     ("html", calls::html),
     ("pdf", calls::pdf),
     ("article", article::measure),
@@ -24,5 +25,6 @@ pub const ALL: [(&str, Case); 9] = [
     ("delay", delay::measure),
     ("serve", serve::measure),
     ("proxy", proxy::measure),
+    ("load", load::measure),
     ("memory", memory::measure),
 ];

@@ -23,7 +23,12 @@ const SHARE_OF_EXTRACTION: f64 = 0.8;
 
 pub fn measure(site: &Site, table: &mut Table) -> Result<()> {
     let service = Service::ours("--listen", &[])?;
-    for (size, kilobytes, count) in [("small", 5..50, 20), ("large", 100..1000, 6)] {
+    // On small pages the site, the clients and the kernel alone take more than a fifth of the cores.
+    let sizes = [
+        ("small", 5..50, 20, None),
+        ("large", 100..1000, 6, Some(SHARE_OF_EXTRACTION)),
+    ];
+    for (size, kilobytes, count, target) in sizes {
         let pages = Input::publish_all(site, &inputs::debian_pages(kilobytes, count)?)?;
         for scheme in SCHEMES {
             let case = format!("`serve`, {CLIENTS} clients, {size} pages, {scheme}");
@@ -31,13 +36,14 @@ pub fn measure(site: &Site, table: &mut Table) -> Result<()> {
                 &Load::prepare(&service, site, scheme, &pages)?,
                 table,
                 &case,
+                target,
             )?;
         }
     }
     beside_pdfs(&service, site, table)
 }
 
-fn throughput(load: &Load, table: &mut Table, case: &str) -> Result<()> {
+fn throughput(load: &Load, table: &mut Table, case: &str, target: Option<f64>) -> Result<()> {
     let mut samples = [const { Vec::new() }; 3];
     for _ in 0..ROUNDS {
         let cpu_before = load.service.cpu_seconds()?;
@@ -50,7 +56,7 @@ fn throughput(load: &Load, table: &mut Table, case: &str) -> Result<()> {
     }
     let [rate, cpu, alone] = samples.map(|mut samples| percentile(&mut samples, 50));
     let (name, ideal) = ("extraction alone", cores() as f64 / alone);
-    table.rates(case, (rate, "/s"), (name, ideal), Some(SHARE_OF_EXTRACTION));
+    table.rates(case, (rate, "/s"), (name, ideal), target);
     // The clients and the site take from the same cores. This leaves them out.
     table.times(&format!("{case}: CPU"), cpu, (name, alone), None);
     Ok(())
