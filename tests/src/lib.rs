@@ -12,7 +12,7 @@ pub mod gate;
 pub mod hosts;
 pub mod http;
 pub mod layout;
-pub mod limits;
+mod limits;
 pub mod loads;
 pub mod mcp;
 pub mod pki;

@@ -44,15 +44,10 @@ fn parse_mount(line: &str) -> Option<CgroupMount> {
     let names_hierarchy =
         |option: &&str| !["", "rw", "ro"].contains(option) && !option.starts_with("release_agent");
     let unescape = |path: &str| {
-        let escapes = [
-            ("\\040", " "),
-            ("\\011", "\t"),
-            ("\\012", "\n"),
-            ("\\134", "\\"),
-        ];
-        PathBuf::from(escapes.iter().fold(path.to_owned(), |path, (code, text)| {
-            path.replace(code, text)
-        }))
+        let restore = |path: String, byte: u8| {
+            path.replace(&format!("\\{byte:03o}"), &char::from(byte).to_string())
+        };
+        PathBuf::from(b" \t\n\\".iter().copied().fold(path.to_owned(), restore))
     };
     let mut fields = mount.split(' ').skip(3).map(unescape);
     Some(CgroupMount {

@@ -43,6 +43,6 @@ pub use resolv_conf::ResolvConf;
 pub use rules::Rules;
 pub use self_test::self_test;
 pub use settings::Launch;
-pub use sys::{close_inherited_descriptors, peer_groups};
+pub use sys::close_inherited_descriptors;
 pub use user::User;
 pub use watched_file::WatchedFile;

@@ -23,35 +23,26 @@ pub(crate) fn restrict_guarded_code() -> io::Result<()> {
 }
 
 fn guarded_refusals() -> Built<Rules> {
-    let other_family = [
-        libc::AF_UNIX,
-        libc::AF_INET,
-        libc::AF_INET6,
-        libc::AF_NETLINK,
-    ]
-    .map(|family| argument(0, SeccompCmpOp::Ne, family as u64));
-    let other_family = vec![SeccompRule::new(
-        other_family.into_iter().collect::<Result<_, _>>()?,
-    )?];
+    use libc::*;
+    let is_not = |family| argument(0, SeccompCmpOp::Ne, family as u64);
+    let is_other = [AF_UNIX, AF_INET, AF_INET6, AF_NETLINK]
+        .into_iter()
+        .map(is_not);
+    let other_family = vec![SeccompRule::new(is_other.collect::<Built<_>>()?)?];
     // These type into the terminal, where an unguarded shell would read it.
     let typing = |request| when(1, SeccompCmpOp::Eq, u64::from(request as u32));
-    let fake_input = [typing(libc::TIOCSTI)?, typing(libc::TIOCLINUX)?].concat();
+    let fake_input = [typing(TIOCSTI)?, typing(TIOCLINUX)?].concat();
     let mut rules = Rules::from([
-        (libc::SYS_socket, other_family.clone()),
-        (libc::SYS_socketpair, other_family),
-        (libc::SYS_ioctl, fake_input),
+        (SYS_socket, other_family.clone()),
+        (SYS_socketpair, other_family),
+        (SYS_ioctl, fake_input),
         // A ring makes sockets of any family without a system call that a filter could see.
-        (libc::SYS_io_uring_setup, Vec::new()),
+        (SYS_io_uring_setup, Vec::new()),
     ]);
     if cfg!(target_arch = "x86_64") {
         // The x32 ABI shares the architecture's tag, but has call numbers of its own.
         let (x32_bit, x32_ioctl) = (0x4000_0000, 514);
-        for call in [
-            libc::SYS_socket,
-            libc::SYS_socketpair,
-            libc::SYS_io_uring_setup,
-            x32_ioctl,
-        ] {
+        for call in [SYS_socket, SYS_socketpair, SYS_io_uring_setup, x32_ioctl] {
             rules.insert(x32_bit | call, Vec::new());
         }
     }
@@ -101,9 +92,8 @@ fn supervisor_allowances(child: u32) -> Built<Rules> {
 
 /// Matches a call by the low half of one argument.
 pub fn when(index: u8, operator: SeccompCmpOp, value: u64) -> Built<Vec<SeccompRule>> {
-    Ok(vec![SeccompRule::new(vec![argument(
-        index, operator, value,
-    )?])?])
+    let condition = argument(index, operator, value)?;
+    Ok(vec![SeccompRule::new(vec![condition])?])
 }
 
 fn argument(index: u8, operator: SeccompCmpOp, value: u64) -> Built<SeccompCondition> {

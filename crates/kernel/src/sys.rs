@@ -117,26 +117,3 @@ pub fn restore_default_action(signal: Signal) {
     // SAFETY: installs no handler. It fails only for signals that have no other action.
     let _ = unsafe { nix::sys::signal::signal(signal, SigHandler::SigDfl) };
 }
-
-/// The supplementary groups that the other end of a unix socket had when it connected.
-pub fn peer_groups(socket: BorrowedFd<'_>) -> io::Result<Vec<u32>> {
-    const NGROUPS_MAX: usize = 65_536;
-    let ask = |room: usize| {
-        let mut groups = vec![0_u32; room];
-        let mut length = size_of_val(&groups[..]) as libc::socklen_t;
-        let (fd, buffer) = (socket.as_raw_fd(), groups.as_mut_ptr().cast());
-        // SAFETY: `length` is the size of the buffer, and the kernel writes no more than that.
-        let result = unsafe {
-            libc::getsockopt(
-                fd,
-                libc::SOL_SOCKET,
-                libc::SO_PEERGROUPS,
-                buffer,
-                &mut length,
-            )
-        };
-        groups.truncate(length as usize / size_of::<u32>());
-        checked(result.into()).map(|()| groups)
-    };
-    ask(64).or_else(|_| ask(NGROUPS_MAX))
-}

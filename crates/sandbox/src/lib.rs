@@ -15,4 +15,4 @@ pub use child::serve_if_asked;
 pub use pool::{Job, Pool};
 pub use process::Program;
 pub use profile::Profile;
-pub use sys::{Allocator, out_of_memory, release_free_memory};
+pub use sys::{Allocator, out_of_memory, peer_groups, release_free_memory};

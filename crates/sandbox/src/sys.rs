@@ -1,9 +1,13 @@
-//! The allocator's hooks. All of this crate's `unsafe` is here.
+//! All the `unsafe` that a process without privilege needs: the allocator's hooks, and one socket option.
 
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use nix::errno::Errno;
 
 /// The exit status of a sandboxed process that needs a larger allowance.
 pub(crate) const OUT_OF_MEMORY: i32 = 77;
@@ -79,4 +83,27 @@ pub fn release_free_memory() {
     unsafe {
         libc::malloc_trim(0);
     }
+}
+
+/// The supplementary groups that the other end of a unix socket had when it connected.
+pub fn peer_groups(socket: BorrowedFd<'_>) -> io::Result<Vec<u32>> {
+    const NGROUPS_MAX: usize = 65_536;
+    let ask = |room: usize| {
+        let mut groups = vec![0_u32; room];
+        let mut length = size_of_val(&groups[..]) as libc::socklen_t;
+        let (fd, buffer) = (socket.as_raw_fd(), groups.as_mut_ptr().cast());
+        // SAFETY: `length` is the size of the buffer, and the kernel writes no more than that.
+        let result = unsafe {
+            libc::getsockopt(
+                fd,
+                libc::SOL_SOCKET,
+                libc::SO_PEERGROUPS,
+                buffer,
+                &mut length,
+            )
+        };
+        groups.truncate(length as usize / size_of::<u32>());
+        Errno::result(result).map(|_| groups)
+    };
+    Ok(ask(64).or_else(|_| ask(NGROUPS_MAX))?)
 }

@@ -63,7 +63,7 @@ impl Listener {
                 let (stream, _) = listener.accept().await?;
                 let (user, mut groups) = (
                     stream.peer_cred()?,
-                    fetch_guard_kernel::peer_groups(stream.as_fd())?,
+                    fetch_guard_sandbox::peer_groups(stream.as_fd())?,
                 );
                 groups.push(user.gid());
                 (
