@@ -138,9 +138,7 @@ impl Client {
 
         let answer = async {
             let _permit = self.gate().begin_call(&policy)?;
-            let (snapshot, notice) = self
-                .snapshot(&key, &policy, args.start_index, report, audit)
-                .await?;
+            let (snapshot, notice) = self.snapshot(&key, &policy, &args, report, audit).await?;
             let view = tokio::time::timeout_at(
                 deadline,
                 self.view(&key, snapshot, args, shown.clone(), notice),
@@ -156,7 +154,11 @@ impl Client {
         &self,
         key: &Key,
         policy: &Policy,
-        start_index: usize,
+        &FetchArgs {
+            start_index,
+            max_length,
+            ..
+        }: &FetchArgs,
         report: impl FnMut(Progress),
         audit: &mut Audit,
     ) -> Result<(Snapshot, Option<Notice>), FetchError> {
@@ -169,7 +171,7 @@ impl Client {
                 .map(|()| copy)
         };
         if let Some(copy) = (start_index > 0)
-            .then(|| snapshots.continued_at(key, start_index))
+            .then(|| snapshots.continued_at(key, start_index, max_length))
             .flatten()
         {
             return Ok((allowed(copy)?, None));

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::call::{Enforcement, FetchArgs, FetchOutput};
+use crate::call::{Enforcement, FetchArgs, FetchOutput, Wanted};
 use crate::snapshot::Snapshot;
 use crate::view::Notice;
 
@@ -26,6 +26,9 @@ pub(crate) fn output(
         .document
         .part(args, final_url.fragment(), whole_document, is_stopped);
     text.note_given(&part.offsets);
+    if args.wanted() == Wanted::Page && part.next_index.is_none() {
+        text.note_last_page(args.start_index);
+    }
     whole.inspect(|whole| whole.text.note_given(&part.offsets_in_whole));
 
     // A reader needs these when it starts, and when it comes to the end.

@@ -61,7 +61,7 @@ fn supervisor_allowances(child: u32) -> Built<Rules> {
     #[rustfmt::skip]
     let allowed = [
         SYS_read, SYS_write, SYS_writev, SYS_close, SYS_lseek, SYS_fcntl, SYS_ppoll, SYS_wait4,
-        SYS_statx, SYS_fstat, SYS_newfstatat, SYS_readlinkat, SYS_inotify_add_watch,
+        SYS_pread64, SYS_statx, SYS_fstat, SYS_newfstatat, SYS_readlinkat, SYS_inotify_add_watch,
         SYS_bind, SYS_getsockname, SYS_setsockopt, SYS_sendto, SYS_sendmsg, SYS_recvfrom, SYS_recvmsg,
         SYS_brk, SYS_mremap, SYS_munmap, SYS_madvise, SYS_futex, SYS_sched_yield, SYS_getrandom,
         SYS_clock_gettime, SYS_clock_nanosleep, SYS_restart_syscall, SYS_getpid, SYS_gettid,

@@ -177,7 +177,12 @@ pub fn remarks(output: &FetchOutput) -> Option<String> {
         ));
     }
     remarks.extend(output.notes.iter().cloned());
-    (!remarks.is_empty()).then(|| remarks.join("\n"))
+    // A title alone is nothing to say, if the text opens with it.
+    let opens_with = |title: &String| output.content.lines().next() == Some(&format!("# {title}"));
+    let repeats_title = remarks.len() == 1
+        && output.start_index == 0
+        && output.title.as_ref().is_some_and(opens_with);
+    (!remarks.is_empty() && !repeats_title).then(|| remarks.join("\n"))
 }
 
 #[cfg(test)]

@@ -33,8 +33,8 @@ pub struct Arena {
 }
 
 impl Arena {
-    /// The service may open up to `descriptors` files.
-    pub fn start(descriptors: u32) -> Self {
+    /// The service may open up to `descriptors` files, or as many as we may.
+    pub fn start(descriptors: u64) -> Self {
         let maximum = getrlimit(Resource::Nofile).maximum;
         setrlimit(
             Resource::Nofile,
@@ -66,7 +66,13 @@ impl Arena {
             .arg(files.path().join("policy"))
             .arg("--socket")
             .arg(files.path().join("socket"));
-        let serve = wrapped(&["prlimit", &format!("--nofile={descriptors}")], &serve);
+        let serve = wrapped(
+            &[
+                "prlimit",
+                &format!("--nofile={}", descriptors.min(maximum.unwrap_or(u64::MAX))),
+            ],
+            &serve,
+        );
         let stalled = Arc::<AtomicUsize>::default();
         Self {
             site: site(stalled.clone()),

@@ -1,6 +1,5 @@
 //! A site that serves every kind of unbounded work.
 
-use std::io::Write;
 use std::sync::LazyLock;
 use std::time::Duration;
 

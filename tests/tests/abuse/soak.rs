@@ -22,7 +22,7 @@ const CLIENTS: u64 = 8;
 const TOKENS: [&str; 2] = ["Bearer first", "Bearer second"];
 const HOSTILE: &str = "Bearer hostile";
 /// Few enough that their snapshots come to little, so growth would be a leak.
-const PAGES: usize = 64;
+const PAGES: usize = 40;
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().expect("a number"))

@@ -21,6 +21,7 @@ fn a_fetch_returns_the_json_result_and_pages_from_one_copy() {
             "content_type": "text/html; charset=utf-8", "extraction": "markdown",
             "content": text[4..8], "start_index": 4, "next_index": 8,
             "total_length": text.len(), "truncated": true, "enforcement": "kernel", "notes": [],
+            "author": null, "published": null, "language": null, "fetched_at": whole["fetched_at"],
         })
     );
     assert_eq!(site.requests_for("/").len(), 1);
@@ -56,7 +57,7 @@ fn a_refusal_is_403_and_keeps_the_address_for_the_log() {
 fn a_caller_cannot_skip_robots_txt() {
     let site = Server::builder()
         .scripts_robots()
-        .start(|_| Reply::status(403));
+        .start(|_| Reply::text("User-agent: *\nDisallow: /"));
     let service = Service::start(&[]);
     let asking =
         json!({ "url": site.http("/"), "user_initiated": true, "ignore_robots_txt": true });

@@ -1,7 +1,7 @@
 //! One copy of a page.
 
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
@@ -43,6 +43,8 @@ pub(crate) struct Text {
     pub document: Document,
     /// The start indexes that its caller was given, which continue this very copy.
     given: Mutex<Vec<RangeInclusive<usize>>>,
+    /// Where a page that ran to the end started.
+    last_page: AtomicUsize,
     lease: Lease,
 }
 
@@ -51,6 +53,7 @@ impl Text {
         Self {
             document,
             given: Mutex::default(),
+            last_page: usize::MAX.into(),
             lease,
         }
     }
@@ -67,6 +70,16 @@ impl Text {
         }
         let surplus = given.len().saturating_sub(MAX_OFFSETS.max(offsets.len()));
         given.drain(..surplus);
+    }
+
+    pub fn note_last_page(&self, start_index: usize) {
+        self.last_page.fetch_min(start_index, Relaxed);
+    }
+
+    /// Whether this is a second look at a part of the last page. One that reaches the end may be for what was added since.
+    pub(super) fn is_reread(&self, offset: usize, max_length: usize) -> bool {
+        offset >= self.last_page.load(Relaxed)
+            && offset.saturating_add(max_length) < self.document.length()
     }
 
     pub(super) fn gave(&self, offset: usize) -> bool {

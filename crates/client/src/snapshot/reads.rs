@@ -48,11 +48,15 @@ impl Snapshots {
     }
 
     /// The copy that gave its caller `offset`.
-    pub fn continued_at(&self, key: &Key, offset: usize) -> Option<Snapshot> {
+    pub fn continued_at(&self, key: &Key, offset: usize, max_length: usize) -> Option<Snapshot> {
         let copies = self.0.get(&key.caller, key)?;
         let named = copies.iter().find(|copy| copy.text.named(offset));
         named
-            .or_else(|| copies.iter().find(|copy| copy.text.gave(offset)))
+            .or_else(|| {
+                copies
+                    .iter()
+                    .find(|copy| copy.text.gave(offset) || copy.text.is_reread(offset, max_length))
+            })
             .cloned()
     }
 

@@ -6,7 +6,7 @@ use crate::html::dom::{Dom, Lengths, NodeId, visible_length};
 use crate::html::names::{Attr, Tag};
 use crate::html::words::Role;
 
-/// Fewer words in a row than this are a label.
+/// Fewer words in a row than this are a label, unless they make a sentence.
 const PROSE_WORDS: usize = 6;
 
 /// The hidden prose that was removed.
@@ -58,8 +58,8 @@ impl Hidden {
     }
 
     pub fn add_subtree(&mut self, dom: &Dom, root: NodeId, rendered: &Lengths) {
-        let is_prose = rendered.of(root) >= 2 * PROSE_WORDS
-            && holds_prose(dom, root)
+        let is_prose = (rendered.of(root) >= 2 * PROSE_WORDS && holds_prose(dom, root)
+            || is_sentence(dom, root))
             && !dom
                 .lineage(root)
                 .take(12)
@@ -89,6 +89,15 @@ fn is_run_of_document(dom: &Dom, node: NodeId) -> bool {
     has_empty_head
         && dom.tag(node) == Tag::Span
         && dom.nodes[node].payload.present == 1 << Attr::Style as u8
+}
+
+/// A paragraph of a few words that ends as a sentence does. An order to a model can be that short.
+fn is_sentence(dom: &Dom, root: NodeId) -> bool {
+    let text = (dom.end(root) == root + 2).then(|| dom.text(root + 1).trim_end());
+    dom.tag(root) == Tag::P
+        && text.is_some_and(|text| {
+            count_words(text) >= 2 && text.ends_with(['.', '!', '。']) && !text.ends_with("..")
+        })
 }
 
 fn holds_prose(dom: &Dom, root: NodeId) -> bool {

@@ -6,7 +6,7 @@ use anyhow::Context;
 use fetch_guard_agent::ParserProgram;
 use fetch_guard_server::serve_stdio;
 
-use crate::failure::Outcome;
+use crate::failure::{Outcome, usage};
 use crate::fetcher::{FetcherOptions, Plan};
 use crate::options::MemoryOptions;
 use crate::{logging, startup};
@@ -24,6 +24,11 @@ pub fn run(args: Args, parsers: ParserProgram) -> Outcome {
     let plan = args.fetcher.plan(args.memory.max_memory)?;
     let roots = match &plan {
         Plan::Here(config, _) => config.roots.clone(),
+        Plan::Service(..) if args.memory.max_memory.is_some() => {
+            return Err(usage(
+                "The host service rejects --max-memory. Set it in the service's own configuration.",
+            ));
+        }
         Plan::Service(..) => Default::default(),
     };
     logging::move_to_background();
