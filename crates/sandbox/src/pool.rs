@@ -96,7 +96,7 @@ impl Pool {
         pool
     }
 
-    /// Returns the answer, and a lease of twice its size as sent. Dropping the future kills the process.
+    /// Returns the answer, and a lease of its size as sent. Dropping the future kills the process.
     pub async fn run<J: Serialize, A: DeserializeOwned + Send + 'static>(
         &self,
         job: Job<'_, J>,
@@ -194,8 +194,8 @@ impl Pool {
                     }
                 }
             };
-            // The frame, and what it decodes to.
-            if 2 * length > self.budget.texts.max_share() {
+            // Other callers keep some of their texts, whatever this one needs.
+            if length > self.budget.texts.max_share() / 4 * 3 {
                 let message = format!(
                     "the text, of {length} bytes, is too large for the memory ({})",
                     Setting("max_memory")
@@ -205,8 +205,9 @@ impl Pool {
             let lease = self
                 .budget
                 .texts
-                .take_or_reclaim(caller, 2 * length, reclaim)
+                .take_or_reclaim(caller, length, reclaim)
                 .await;
+            // The process held the answer beside its frame, and has freed it. So its allowance covers our frame.
             let frame = process.reply(length).await?;
             let decode = move || {
                 wire::decode::<Result<A, FetchError>>(&frame).map_err(std::io::Error::other)

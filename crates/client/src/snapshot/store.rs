@@ -23,8 +23,7 @@ pub(crate) struct Store<K, V> {
 }
 
 struct Entries<K, V> {
-    /// Never promoted on reading, so the order is that of age.
-    by_age: LruCache<K, Entry<V>>,
+    by_use: LruCache<K, Entry<V>>,
     weight: usize,
 }
 
@@ -34,7 +33,7 @@ struct Entry<V> {
     stored: Instant,
 }
 
-impl<K: Hash + Eq, V: Stored> Store<K, V> {
+impl<K: Hash + Eq + Clone, V: Stored> Store<K, V> {
     pub fn new(pool: Arc<Pool>, lifetime: Duration) -> Self {
         Self {
             pool,
@@ -44,8 +43,8 @@ impl<K: Hash + Eq, V: Stored> Store<K, V> {
     }
 
     pub fn get(&self, caller: &Caller, key: &K) -> Option<V> {
-        let callers = self.callers();
-        let entry = callers.get(caller)?.by_age.peek(key)?;
+        let mut callers = self.callers();
+        let entry = callers.get_mut(caller)?.by_use.get(key)?;
         (entry.stored.elapsed() < self.lifetime).then(|| entry.value.clone())
     }
 
@@ -53,11 +52,11 @@ impl<K: Hash + Eq, V: Stored> Store<K, V> {
     pub fn insert(&self, caller: &Caller, key: K, make: impl FnOnce(Option<V>) -> V) {
         let mut callers = self.callers();
         let entries = callers.entry(caller.clone()).or_insert_with(|| Entries {
-            by_age: LruCache::unbounded(),
+            by_use: LruCache::unbounded(),
             weight: 0,
         });
         let replaced = entries
-            .by_age
+            .by_use
             .pop(&key)
             .inspect(|replaced| entries.weight -= replaced.weight);
         let value = make(replaced.map(|replaced| replaced.value));
@@ -67,10 +66,10 @@ impl<K: Hash + Eq, V: Stored> Store<K, V> {
             stored: Instant::now(),
         };
         entries.weight += entry.weight;
-        entries.by_age.put(key, entry);
+        entries.by_use.put(key, entry);
     }
 
-    /// Drops the oldest entry of whoever keeps the most. Others keep half of an even share, whatever `caller` needs.
+    /// Drops the least recently used entry of whoever keeps the most. Others keep half of an even share, whatever `caller` needs.
     pub fn evict_for(&self, caller: &Caller) -> bool {
         let (protected, mut callers) = (self.pool.even_share(caller) / 2, self.callers());
         let candidates = callers
@@ -83,15 +82,14 @@ impl<K: Hash + Eq, V: Stored> Store<K, V> {
     }
 
     pub fn drop_expired(&self) {
-        self.callers().retain(|_, entries| {
-            while entries
-                .by_age
-                .peek_lru()
-                .is_some_and(|(_, oldest)| oldest.stored.elapsed() >= self.lifetime)
-            {
-                entries.drop_oldest();
+        self.callers().retain(|_, Entries { by_use, weight }| {
+            let expired = by_use
+                .iter()
+                .filter(|(_, entry)| entry.stored.elapsed() >= self.lifetime);
+            for key in expired.map(|(key, _)| key.clone()).collect::<Vec<_>>() {
+                *weight -= by_use.pop(&key).map_or(0, |entry| entry.weight);
             }
-            !entries.by_age.is_empty()
+            !by_use.is_empty()
         });
     }
 
@@ -106,7 +104,7 @@ impl<K: Hash + Eq, V: Stored> Store<K, V> {
 
 impl<K: Hash + Eq, V> Entries<K, V> {
     fn drop_oldest(&mut self) -> bool {
-        self.by_age
+        self.by_use
             .pop_lru()
             .inspect(|(_, oldest)| self.weight -= oldest.weight)
             .is_some()
