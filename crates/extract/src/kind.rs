@@ -4,8 +4,7 @@ use encoding_rs::Encoding;
 use memchr::memmem;
 use serde::de::IgnoredAny;
 
-use crate::media_type::MediaType;
-pub(crate) use crate::media_type::Syntax;
+use crate::media_type::{MediaType, Syntax};
 use crate::{Source, charset, office};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

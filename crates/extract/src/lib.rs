@@ -15,11 +15,13 @@
 
 mod charset;
 mod document;
+mod exponent;
 mod html;
 mod kind;
 mod markdown;
 mod media_type;
 mod note;
+mod numerals;
 mod office;
 mod output;
 mod pdf;
@@ -34,8 +36,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 #[doc(hidden)]
 pub use html::training;
-use kind::{Kind, Syntax};
-use media_type::MediaType;
+use kind::Kind;
+use media_type::{MediaType, Syntax};
 pub use note::Note;
 pub use output::{Anchor, ExtractError, Extracted, Extraction, Heading, Mode, Source};
 pub use refresh::refresh_target;

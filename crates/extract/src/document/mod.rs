@@ -3,7 +3,7 @@
 mod properties;
 
 use crate::{Anchor, Extracted, Extraction, Heading, Note, markdown};
-pub(crate) use properties::Properties;
+pub(crate) use properties::{Properties, is_meant, iso_date};
 
 #[derive(Default)]
 pub(crate) struct Document {

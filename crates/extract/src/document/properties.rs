@@ -52,7 +52,7 @@ fn fits(text: &str, form: &str) -> bool {
 }
 
 /// A year, month or day, and a time to the second if one follows.
-fn iso_date(text: &str) -> Option<String> {
+pub(crate) fn iso_date(text: &str) -> Option<String> {
     let (date, time) = text.split_once(['T', ' ']).unwrap_or((text, ""));
     let is_date = ["0000", "0000-00", "0000-00-00"]
         .iter()

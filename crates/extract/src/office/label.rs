@@ -1,5 +1,7 @@
 //! The labels of list items, and the numerals that they are spelled in.
 
+use crate::numerals::{han, roman};
+
 /// The deepest list that Office writes.
 pub(super) const MAX_LIST_DEPTH: usize = 9;
 
@@ -91,34 +93,17 @@ impl Numerals {
                 (last @ 1..=3, false) => format!("{number}{}", ["st", "nd", "rd"][last - 1]),
                 _ => format!("{number}th"),
             }),
-            (Self::Roman { upper: true }, 1..4000) => Some(roman(number)),
-            (Self::Roman { upper: false }, 1..4000) => Some(roman(number).to_lowercase()),
+            (Self::Roman { upper: true }, _) => roman(number),
+            (Self::Roman { upper: false }, _) => roman(number).map(|text| text.to_lowercase()),
             (Self::Letters(letters), 1..=780) => {
                 let count = letters.chars().count();
                 let letter = letters.chars().nth((number - 1) % count);
                 letter.map(|letter| letter.to_string().repeat(number.div_ceil(count)))
             }
             (Self::Signs(signs), 1..) => signs.chars().nth(number - 1).map(String::from),
-            (Self::Chinese, 1..100) => {
-                let digits = ["", "一", "二", "三", "四", "五", "六", "七", "八", "九"];
-                Some(match (number / 10, digits[number % 10]) {
-                    (0, units) => units.into(),
-                    (1, units) => format!("十{units}"),
-                    (tens, units) => format!("{}十{units}", digits[tens]),
-                })
-            }
+            (Self::Chinese, _) => han(number),
             _ => None,
         };
         spelled.unwrap_or_else(|| number.to_string())
     }
-}
-
-fn roman(number: usize) -> String {
-    [
-        ["", "M", "MM", "MMM"][number / 1000],
-        ["", "C", "CC", "CCC", "CD", "D", "DC", "DCC", "DCCC", "CM"][number / 100 % 10],
-        ["", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX", "XC"][number / 10 % 10],
-        ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"][number % 10],
-    ]
-    .concat()
 }

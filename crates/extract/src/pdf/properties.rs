@@ -5,23 +5,7 @@ use hayro_interpret::hayro_syntax::object::{DateTime, Stream};
 use quick_xml::escape::unescape;
 
 use super::objects;
-use crate::document::Properties;
-
-/// What programs write when they were told nothing.
-const PLACEHOLDERS: [&str; 12] = [
-    "about:blank",
-    "admin",
-    "administrator",
-    "anonymous",
-    "author",
-    "owner",
-    "powerpoint presentation",
-    "title",
-    "unknown",
-    "unspecified",
-    "untitled",
-    "user",
-];
+use crate::document::{Properties, is_meant, iso_date};
 
 pub(super) fn read(pdf: &Pdf) -> Option<Properties> {
     let (info, catalog) = (pdf.metadata(), objects::catalog(pdf)?);
@@ -34,7 +18,7 @@ pub(super) fn read(pdf: &Pdf) -> Option<Properties> {
             .filter(|text| is_meant(text));
         stated.or_else(|| xmp(&packet, property).filter(|text| is_meant(text)))
     };
-    let day = |property| Some(xmp(&packet, property)?.get(..10)?.to_owned()).filter(|d| is_day(d));
+    let day = |property| iso_date(xmp(&packet, property)?.get(..10)?);
     let language = objects::text(&catalog, "Lang").or_else(|| xmp(&packet, "dc:language"));
     Some(Properties {
         title: either(info.title.as_deref(), "dc:title"),
@@ -44,31 +28,13 @@ pub(super) fn read(pdf: &Pdf) -> Option<Properties> {
             .or_else(|| day("prism:coverDate"))
             .or_else(|| info.creation_date.map(iso_day))
             .or_else(|| day("xmp:CreateDate")),
-        language: language.filter(|tag| is_language(tag)),
+        language,
     })
-}
-
-fn is_meant(text: &str) -> bool {
-    let text = text.trim_matches([' ', '(', ')', '\0']).to_lowercase();
-    !text.is_empty() && !PLACEHOLDERS.contains(&text.as_str())
 }
 
 /// The time is left out: hayro doesn't tell UTC from an unknown zone.
 fn iso_day(date: DateTime) -> String {
     format!("{:04}-{:02}-{:02}", date.year, date.month, date.day)
-}
-
-fn is_day(text: &str) -> bool {
-    let fits = |(byte, form): (u8, u8)| byte == form || (form == b'0' && byte.is_ascii_digit());
-    text.bytes().zip(*b"0000-00-00").all(fits)
-}
-
-fn is_language(tag: &str) -> bool {
-    let mut parts = tag.split('-');
-    let primary = parts.next().unwrap_or_default();
-    (2..=3).contains(&primary.len())
-        && primary.bytes().all(|byte| byte.is_ascii_alphabetic())
-        && parts.all(|part| !part.is_empty() && part.bytes().all(|b| b.is_ascii_alphanumeric()))
 }
 
 /// An XMP property, written as an attribute, as an element's text, or as a list.

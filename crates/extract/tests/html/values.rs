@@ -26,6 +26,7 @@ fn raised_and_lowered_text_never_joins_a_number() {
         ("$<b>698</b><sup>.50</sup>", "$**698**.50"),
         ("10<sup>−</sup><sup>1</sup><sup>2</sup>", "10^−12"),
         ("1<sup>3</sup>/<sub>4</sub> cups", "1 3/4 cups"),
+        ("10<sup>2n</sup> x<sub>i2</sub>", "10^(2n) x_i2"),
         ("<code>2<sup>32</sup></code>", "`2^32`"),
     ]);
 }

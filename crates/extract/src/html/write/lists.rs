@@ -2,6 +2,7 @@
 
 use crate::html::dom::{Dom, ListStyle, NodeId, integer};
 use crate::html::names::{Attr, Tag};
+use crate::numerals::{han, roman};
 
 pub(super) enum Label {
     Bullet,
@@ -58,16 +59,18 @@ impl Lists {
         };
         let number = integer(dom.attr(item, Attr::Value)).unwrap_or(list.next);
         list.next = number + list.step;
+        // Only decimal numbers go below one.
+        let count = usize::try_from(number).unwrap_or(0);
         let text = match own_style(dom, item).unwrap_or(list.style) {
             ListStyle::Bullet | ListStyle::Unlabelled => return Label::Bullet,
             ListStyle::LeadingZero if (0..10).contains(&number) => Some(format!("0{number}")),
             ListStyle::Decimal | ListStyle::LeadingZero => None,
             ListStyle::LowerLatin => letters(number, LATIN),
             ListStyle::UpperLatin => letters(number, LATIN).map(|text| text.to_uppercase()),
-            ListStyle::LowerRoman => roman(number),
-            ListStyle::UpperRoman => roman(number).map(|text| text.to_uppercase()),
+            ListStyle::LowerRoman => roman(count).map(|text| text.to_lowercase()),
+            ListStyle::UpperRoman => roman(count),
             ListStyle::LowerGreek => letters(number, GREEK),
-            ListStyle::Han => han(number),
+            ListStyle::Han => han(count),
             ListStyle::Hiragana => letters(number, HIRAGANA),
             ListStyle::HiraganaIroha => letters(number, IROHA),
             ListStyle::Katakana => letters(number, HIRAGANA).map(katakana),
@@ -117,31 +120,4 @@ fn letters(number: i64, alphabet: &str) -> Option<String> {
 fn katakana(hiragana: String) -> String {
     let shift = |letter| char::from_u32(u32::from(letter) + 0x60);
     hiragana.chars().filter_map(shift).collect()
-}
-
-fn roman(number: i64) -> Option<String> {
-    let values = [1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1];
-    let numerals = "m cm d cd c xc l xl x ix v iv i".split(' ');
-    let mut left = (1..4000).contains(&number).then_some(number as usize)?;
-    let mut text = String::new();
-    for (value, numeral) in values.into_iter().zip(numerals) {
-        text += &numeral.repeat(left / value);
-        left %= value;
-    }
-    Some(text)
-}
-
-fn han(number: i64) -> Option<String> {
-    let number = (1..100).contains(&number).then_some(number as usize)?;
-    let digit = |value: usize| "一二三四五六七八九".chars().nth(value.checked_sub(1)?);
-    let (tens, ten) = (
-        digit(number / 10).filter(|_| number >= 20),
-        (number >= 10).then_some('十'),
-    );
-    Some(
-        [tens, ten, digit(number % 10)]
-            .into_iter()
-            .flatten()
-            .collect(),
-    )
 }

@@ -1,5 +1,6 @@
 //! Marks raised and lowered text, so that ten to the third never reads as 103.
 
+use crate::exponent::is_one_term;
 use crate::html::dom::{Dom, Look, NodeId};
 use crate::html::names::{Attr, Tag};
 
@@ -38,7 +39,7 @@ impl Script {
         }
         let after = next_character(dom, node);
         let is_slash = |c: Option<char>| matches!(c, Some('/' | '⁄'));
-        let is_simple = (text.trim_start_matches(['-', '−']).chars()).all(char::is_alphanumeric)
+        let is_simple = is_one_term(text)
             && (whole.ends_with(char::is_whitespace) || !after.is_some_and(char::is_alphanumeric));
         let follows_digit = before.is_some_and(char::is_numeric);
         Some(match is_lowered {
