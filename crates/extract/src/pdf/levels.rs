@@ -2,6 +2,7 @@
 
 use super::marks;
 use super::page::Glyph;
+use crate::exponent::is_one_term;
 
 /// Endings that read the same on the line.
 const ENDINGS: [&str; 12] = [
@@ -23,6 +24,20 @@ pub(super) fn first_base<'g>(glyphs: &'g [Glyph], typical: &'g Glyph) -> &'g Gly
     first
         .filter(|first| first.size > typical.size)
         .unwrap_or(typical)
+}
+
+/// Whether `rest` begins with a fraction's slash and denominator. After a power, as in `10^6/5`,
+/// the slash is a plain one and the digit has the line's own size.
+pub(super) fn starts_denominator(rest: &[Glyph], base: &Glyph) -> bool {
+    matches!(rest, [slash, digit, ..] if digit.ch.is_ascii_digit()
+        && (slash.ch == '⁄' || (slash.ch == '/' && digit.size < 0.9 * base.size)))
+}
+
+/// Parts the numerator at `start` from a whole number before it.
+pub(super) fn mark_numerator(text: &mut String, start: usize) {
+    if marks::trim(&text[..start]).ends_with(|ch: char| ch.is_ascii_digit()) {
+        text.insert(start, ' ');
+    }
 }
 
 impl Level {
@@ -77,14 +92,12 @@ impl Level {
             Self::Raised if part == "A" && is_followed || part == "c" && before.ends_with('M') => {
                 return;
             }
+            // No ending has a letter after it: this is the ring of a degree, or the like.
+            Self::Raised if follows_digit && is_followed => '^',
             Self::Raised if (is_attached || is_number) && !ENDINGS.contains(&part) => '^',
             _ => return,
         };
-        let is_simple = part
-            .trim_start_matches(['-', '−'])
-            .chars()
-            .all(char::is_alphanumeric);
-        if !is_simple || (is_followed && is_attached) {
+        if !is_one_term(part) || (is_followed && is_attached) {
             text.insert(start, '(');
             text.push(')');
         } else if is_followed {

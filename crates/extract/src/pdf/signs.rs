@@ -10,30 +10,41 @@ use crate::symbols::SymbolFont;
 
 /// Greek letters and the parts of brackets are narrower than this, and Wingdings' boxes are wider.
 const MAX_SYMBOL_ADVANCE: f32 = 720.0;
+/// For ≤, ≥, ≠, ticks and crosses. OpenSymbol has none of these, and no letter from A to z.
+const TYPED_FOR_SIGNS: [char; 7] = ['£', '³', '¹', 'û', 'ü', 'ý', 'þ'];
 
 /// What a person sees, if that is not the character that the file names.
 pub(super) fn of(glyph: &OutlineGlyph, named: Option<&BfString>) -> Option<char> {
     let &BfString::Char(ch) = named? else {
         return None;
     };
-    match ch {
-        // Adobe's small capitals and old-style figures.
-        '\u{f721}'..='\u{f7ff}' => return Some((ch as u8).into()),
-        '\u{f020}'..='\u{f0ff}' => {}
-        '!'..='ÿ' if u32::from(ch) == glyph.char_code() => {}
-        _ => return None,
+    // Adobe's small capitals and old-style figures.
+    if let '\u{f721}'..='\u{f7ff}' = ch {
+        return Some((ch as u8).into());
+    }
+    let is_private = matches!(ch, '\u{f020}'..='\u{f0ff}');
+    let is_own_code = matches!(ch, '!'..='ÿ') && u32::from(ch) == glyph.char_code();
+    let is_typed = ch.is_ascii_alphabetic() || TYPED_FOR_SIGNS.contains(&ch);
+    if !(is_private || is_own_code || is_typed) {
+        return None;
     }
     let name = glyph.font_data()?.postscript_name?;
-    let font = match ch {
-        // LibreOffice draws both Symbol and Wingdings with this font, and keeps their codes.
-        _ if !name.ends_with("OpenSymbol") => SymbolFont::named(&name)?,
-        ..'\u{f020}' | '\u{f0a7}' | '\u{f0a8}' | '\u{f0d8}' => return None,
-        '\u{f06c}'..='\u{f077}' | '\u{f0e6}'.. if glyph.advance_width()? > MAX_SYMBOL_ADVANCE => {
-            SymbolFont::Wingdings
-        }
-        _ => SymbolFont::Symbol,
+    let font = match name.ends_with("OpenSymbol") {
+        true if is_private || is_typed => imitated_font(ch as u8, glyph.advance_width()?),
+        false if is_private || is_own_code => SymbolFont::named(&name),
+        _ => None,
     };
-    font.sign(ch.into())
+    font?.sign(ch.into())
+}
+
+/// LibreOffice draws both Symbol and Wingdings with OpenSymbol, and keeps their codes: as
+/// private-use characters, or as the letters that were typed.
+fn imitated_font(code: u8, advance: f32) -> Option<SymbolFont> {
+    match code {
+        0xa7 | 0xa8 | 0xd8 => None,
+        0x6c..=0x77 | 0xe6.. if advance > MAX_SYMBOL_ADVANCE => Some(SymbolFont::Wingdings),
+        _ => Some(SymbolFont::Symbol),
+    }
 }
 
 /// hayro names only the fonts that it has as TrueType. If a page has one other symbol font, the

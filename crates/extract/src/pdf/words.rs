@@ -33,7 +33,7 @@ pub(super) fn spell(
     // Where the glyphs at the current level begin in the text.
     let (mut level, mut start) = (Level::Base, 0);
     let mut justified = None;
-    for glyph in glyphs {
+    for (index, glyph) in glyphs.iter().enumerate() {
         if glyph.ch.is_whitespace() {
             space = true;
             continue;
@@ -71,7 +71,11 @@ pub(super) fn spell(
         if next_level != level || spaces > 0 || glyph.style != style {
             let is_followed =
                 spaces == 0 && next_level == Level::Base && glyph.ch.is_alphanumeric();
-            level.apply(&mut text, start, is_followed);
+            if level == Level::Raised && levels::starts_denominator(&glyphs[index..], base) {
+                levels::mark_numerator(&mut text, start);
+            } else {
+                level.apply(&mut text, start, is_followed);
+            }
             if style != Style::default() && (glyph.style != style || parts_cells) {
                 text.push(marks::PLAIN);
                 style = Style::default();

@@ -59,7 +59,9 @@ impl Vocabulary {
                     .split(|c: char| !c.is_alphabetic())
                     .next()
                     .unwrap_or_default();
-                if self.is_split_word(head, tail) {
+                if is_address(last_word(stem)) {
+                    // Its hyphens are its own.
+                } else if self.is_split_word(head, tail) {
                     text.truncate(stem.len());
                 } else if ["and", "or", "und", "oder"].contains(&tail) {
                     text.push(' ');
@@ -93,11 +95,19 @@ fn letters(word: &str) -> &str {
     word.trim_matches(|c: char| !c.is_alphabetic())
 }
 
-/// Whether `text` ends in a URL that `line` goes on with.
-fn ends_in_address(text: &str, line: &str) -> bool {
+fn last_word(text: &str) -> &str {
     const MAX_LOOK_BACK: usize = 256;
     let recent = &text[text.floor_char_boundary(text.len().saturating_sub(MAX_LOOK_BACK))..];
-    let last = recent.rsplit(' ').next().unwrap_or_default();
+    recent.rsplit(' ').next().unwrap_or_default()
+}
+
+fn is_address(word: &str) -> bool {
+    word.contains("://") || word.contains("www.")
+}
+
+/// Whether `text` ends in a URL that `line` goes on with.
+fn ends_in_address(text: &str, line: &str) -> bool {
+    let last = last_word(text);
     let first = line.split(' ').next().unwrap_or_default();
     (last.contains("://") && first.trim_end_matches('.').contains(['/', '.', '_', '=']))
         || (last.ends_with(':') && first.starts_with("//"))

@@ -204,6 +204,13 @@ fn symbol_fonts_give_their_signs() {
     pdf.fonts = pdf.fonts.replace("/CIDSystemInfo", "/DW 576/CIDSystemInfo");
     assert_eq!(read(&pdf.bytes()).text, "µ");
 
+    for (typed, width, signs) in [("m£4", 576, "µ≤4"), ("ü", 786, "✓")] {
+        let mut pdf = drawn(typed);
+        let fonts = pdf.fonts.replace("Absent", "OpenSymbol");
+        pdf.fonts = fonts.replace("/CIDSystemInfo", &format!("/DW {width}/CIDSystemInfo"));
+        assert_eq!(read(&pdf.bytes()).text, signs);
+    }
+
     for (font, private, signs) in [
         ("ABCDEF+SymbolMT", "\u{f0a3}\u{f0b1}", "≤±"),
         ("Wingdings-Regular", "\u{f0fc}\u{f0fb}", "✓✗"),

@@ -95,6 +95,16 @@ fn a_hyphen_stays_where_the_document_spells_the_word_with_one() {
 }
 
 #[test]
+fn an_address_keeps_the_hyphen_that_it_wraps_at() {
+    let words = [
+        "The timetables are at https://example.org/time-",
+        "tables/spring for all to read.",
+    ];
+    let text = text_of(&lines(72, 700, &words));
+    assert!(text.contains("/time-tables/spring"), "{text}");
+}
+
+#[test]
 fn words_are_found_without_spaces_and_doubled_text_is_single() {
     assert_eq!(
         text_of("BT /Text 10 Tf 72 700 Td [(Hi) 20 (gh) -280 (water)] TJ ET"),

@@ -23,6 +23,21 @@ fn raised_and_lowered_digits_never_join_a_number() {
     assert_eq!(shifted("101", "2", " is five", 7, -2), "101_2 is five");
     assert_eq!(shifted("the 4", "th", " day", 7, 4), "the 4th day");
     assert_eq!(shifted("10", "6", " cells", 7, 0), "106 cells");
+    assert_eq!(shifted("10", "2n", " cells", 7, 4), "10^(2n) cells");
+    assert_eq!(shifted("at 25", "o", "C", 7, 4), "at 25^(o)C");
+}
+
+#[test]
+fn a_numerator_is_no_power() {
+    let fraction = |whole: &str| {
+        text_of(&format!(
+            "BT /Text 10 Tf 72 700 Td ({whole}) Tj /Text 6 Tf 4 Ts (3) Tj /Text 10 Tf 0 Ts (/) Tj
+            /Text 6 Tf (8) Tj /Text 10 Tf ( inch bolts) Tj ET"
+        ))
+    };
+    assert_eq!(fraction("Use "), "Use 3/8 inch bolts");
+    assert_eq!(fraction("Use 1"), "Use 1 3/8 inch bolts");
+    assert_eq!(shifted("10", "6", "/5 cells", 7, 4), "10^6/5 cells");
 }
 
 #[test]
