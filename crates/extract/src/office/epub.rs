@@ -9,6 +9,9 @@ use super::xml;
 use crate::document::Document;
 use crate::{Mode, html, xhtml};
 
+/// No fetch reaches a part of the book. Against this base, a link to one leaves only its text.
+const NO_ADDRESS: &str = "about:blank";
+
 /// Writes the chapters in reading order. Returns the name of the part that describes the book.
 pub(super) fn write(package: &mut Package<'_>, document: &mut Document) -> Result<String, Fault> {
     let container = package.text("META-INF/container.xml")?;
@@ -53,7 +56,7 @@ pub(super) fn write(package: &mut Package<'_>, document: &mut Document) -> Resul
         let chapter = with_style_sheets(&without_title(&chapter), &page, package)?;
         document.include(html::convert(
             &xhtml::to_html(&chapter),
-            None,
+            Some(NO_ADDRESS),
             Mode::FullPage,
         ));
     }

@@ -258,10 +258,14 @@ impl Markup {
 
     fn set_look(&mut self, look: Look) {
         if look != self.look {
-            for (_, end) in tags(self.look).rev() {
+            // What both looks begin with stays open, so a struck or raised number stays one number.
+            let pairs = tags(self.look).zip(tags(look));
+            let shared = pairs.take_while(|(old, new)| old == new).count();
+            let ended = tags(self.look).count() - shared;
+            for (_, end) in tags(self.look).rev().take(ended) {
                 self.push(end);
             }
-            for (start, _) in tags(look) {
+            for (start, _) in tags(look).skip(shared) {
                 self.push(start);
             }
             self.look = look;
@@ -273,11 +277,11 @@ impl Markup {
 fn tags(look: Look) -> impl DoubleEndedIterator<Item = (&'static str, &'static str)> {
     [
         (look.hidden, ("<span style=\"display:none\">", "</span>")),
-        (look.bold, ("<b>", "</b>")),
-        (look.italic, ("<i>", "</i>")),
         (look.struck, ("<s>", "</s>")),
         (look.script == Script::Raised, ("<sup>", "</sup>")),
         (look.script == Script::Lowered, ("<sub>", "</sub>")),
+        (look.bold, ("<b>", "</b>")),
+        (look.italic, ("<i>", "</i>")),
         (look.code, ("<code>", "</code>")),
     ]
     .into_iter()

@@ -5,7 +5,7 @@ mod section;
 use ssfmt::DateSystem;
 
 use crate::attempt;
-use section::Section;
+use section::{NEGATIVE_MARKS, Section, words_round_text};
 
 /// Excel's own limit.
 const MAX_CODE_CHARS: usize = 255;
@@ -16,6 +16,7 @@ const GENERAL: char = '\u{e000}';
 #[derive(Clone, Default)]
 pub(super) struct NumberFormat {
     sections: Vec<Section>,
+    round_text: Option<[String; 2]>,
 }
 
 impl NumberFormat {
@@ -38,6 +39,7 @@ impl NumberFormat {
         let for_numbers = sections.filter(|section| !section.has_text_placeholder());
         Self {
             sections: for_numbers.cloned().map(Section::new).collect(),
+            round_text: parsed.and_then(|format| words_round_text(format.sections().last()?)),
         }
     }
 
@@ -67,7 +69,14 @@ impl NumberFormat {
                 .iter()
                 .map(Section::with_all_decimals)
                 .collect(),
+            round_text: self.round_text.clone(),
         }
+    }
+
+    /// `None` where the format adds nothing to text.
+    pub fn show_text(&self, text: &str) -> Option<String> {
+        let [before, after] = self.round_text.as_ref()?;
+        (!text.is_empty()).then(|| [before, text, after].concat())
     }
 
     pub fn show(&self, value: f64, dates: DateSystem) -> String {
@@ -103,6 +112,11 @@ impl NumberFormat {
             _ => sections.next(),
         }
     }
+}
+
+/// Whether a negative number was shown with only a colour to tell it.
+pub(super) fn lacks_sign(shown: &str) -> bool {
+    !shown.contains(NEGATIVE_MARKS) && shown.contains(|c| matches!(c, '1'..='9'))
 }
 
 /// Spreadsheets show 15 digits, which hides the error in a sum like 0.1 + 0.2.

@@ -6,6 +6,7 @@ use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 /// The day after 9999-12-31.
 const MAX_DAYS: f64 = 2_958_466.0;
+pub(super) const NEGATIVE_MARKS: [char; 7] = ['-', '−', '–', '(', '▲', '△', '▼'];
 
 #[derive(Clone)]
 pub(super) struct Section {
@@ -22,6 +23,19 @@ fn literal(part: &FormatPart) -> Option<&str> {
         FormatPart::Skip(_) | FormatPart::Fill(_) => Some(" "),
         _ => None,
     }
+}
+
+/// The words that a section for text puts before and after it, if there are any.
+pub(super) fn words_round_text(section: &ssfmt::Section) -> Option<[String; 2]> {
+    let mut sides = section
+        .parts
+        .split(|part| *part == FormatPart::TextPlaceholder);
+    let words = [sides.next()?, sides.next()?]
+        .map(|side| side.iter().filter_map(literal).collect::<String>());
+    words
+        .iter()
+        .any(|side| !side.trim().is_empty())
+        .then_some(words)
 }
 
 fn is_scientific(part: &FormatPart) -> bool {
@@ -59,7 +73,7 @@ impl Section {
     pub fn marks_sign(&self) -> bool {
         let words = self.parts().iter().filter_map(literal);
         let mut words = words.chain(self.affixes.iter().map(String::as_str));
-        words.any(|word| word.contains(['-', '−', '–', '(', '▲', '△', '▼']))
+        words.any(|word| word.contains(NEGATIVE_MARKS))
     }
 
     pub fn with_all_decimals(&self) -> Self {

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use ssfmt::DateSystem;
 
-use crate::office::number_format::{NumberFormat, general, stored_date};
+use crate::office::number_format::{NumberFormat, general, lacks_sign, stored_date};
 use crate::office::xml::Element;
 
 const MAX_DIGITS: usize = 30;
@@ -113,7 +113,7 @@ pub(in crate::office) fn shown_value(
         "float" | "percentage" | "currency" => {
             let value: f64 = cell.attribute("value")?.parse().ok()?;
             if !is_missing && (stored.parse() != Ok(value) || stored.contains('E')) {
-                return None;
+                return (value < 0.0 && lacks_sign(stored)).then(|| format!("-{}", stored.trim()));
             }
             Some(match (format, &*kind, cell.attribute("currency")) {
                 (Some(format), ..) => format.show(value, DateSystem::Date1900),

@@ -102,20 +102,23 @@ impl Book {
         let style = self.styles.get(style);
         let look = style.and_then(|(font, _)| self.fonts.get(*font));
         let look = look.copied().unwrap_or_default();
-        match value {
+        let format = style.and_then(|(_, format)| self.formats.get(format));
+        let text = match value {
             Value::Number(number) => {
-                let shown = match style.and_then(|(_, format)| self.formats.get(format)) {
+                let shown = match format {
                     Some(format) => format.show(number, self.dates),
                     None => general(number),
                 };
-                sheet.add(at, &shown, &[], look)
+                return sheet.add(at, &shown, &[], look);
             }
-            Value::Shared(index) => {
-                let text = self.strings.get(index).ok_or(Fault::Damaged)?;
-                sheet.add(at, &text.plain, &text.runs, look)
-            }
-            Value::Text(text) => sheet.add(at, &text.plain, &text.runs, look),
-            Value::Plain(text) => sheet.add(at, text, &[], look),
+            Value::Plain(text) => return sheet.add(at, text, &[], look),
+            Value::Shared(index) => self.strings.get(index).ok_or(Fault::Damaged)?,
+            Value::Text(text) => text,
+        };
+        let format = format.filter(|_| text.runs.is_empty());
+        match format.and_then(|format| format.show_text(&text.plain)) {
+            Some(shown) => sheet.add(at, &shown, &[], look),
+            None => sheet.add(at, &text.plain, &text.runs, look),
         }
     }
 }

@@ -132,6 +132,28 @@ fn epub_gives_chapters_in_the_order_of_its_spine() {
 }
 
 #[test]
+fn epub_links_only_to_what_can_be_fetched() {
+    let chapter = "<html><body><p><a href='a.xhtml'>Flood</a>, <a href='https://example.org/'>more</a></p></body></html>";
+    let text = text_of(&with(epub_report(), &[("book/b.xhtml", chapter)]));
+    assert!(
+        text.ends_with("\nFlood, [more](https://example.org/)"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_number_that_is_partly_bold_stays_one_number() {
+    let number = |look: &str| {
+        text_of(&docx(&format!(
+            "<w:p><w:r><w:t>x</w:t></w:r><w:r><w:rPr>{look}</w:rPr><w:t>1</w:t></w:r>\
+             <w:r><w:rPr><w:b/>{look}</w:rPr><w:t>30</w:t></w:r></w:p>"
+        )))
+    };
+    assert_eq!(number("<w:strike/>"), "x ~~130~~");
+    assert_eq!(number("<w:vertAlign w:val='superscript'/>"), "x^130");
+}
+
+#[test]
 fn epub_follows_its_style_sheets() {
     let chapter = "<html><head><link href='css/a.css' rel='stylesheet'/></head><body><p>10<span class='up'>6</span></p></body></html>";
     let parts = [

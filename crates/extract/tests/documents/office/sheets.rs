@@ -92,6 +92,24 @@ fn numbers_read_as_their_formats_show_them() {
 }
 
 #[test]
+fn text_gets_the_words_of_its_format() {
+    for (code, expected) in [
+        ("@\" kg\"", "5 to 7 kg"),
+        ("0;0;0;\"Lot \"@", "Lot 5 to 7"),
+        ("0\" kg\"", "5 to 7"),
+    ] {
+        let styles = format!(
+            "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='{code}'/></numFmts><cellXfs><xf numFmtId='164'/></cellXfs></styleSheet>"
+        );
+        let file = xlsx("<row><c t='inlineStr'><is><t>5 to 7</t></is></c></row>");
+        assert_eq!(
+            only_cell(&with(file, &[("xl/styles.xml", &styles)])),
+            expected
+        );
+    }
+}
+
+#[test]
 fn ods_keeps_the_text_that_was_shown() {
     for (attributes, text, expected) in [
         (
@@ -105,6 +123,9 @@ fn ods_keeps_the_text_that_was_shown() {
             "9 EUR",
         ),
         ("value-type='percentage' value='0.45'", "0.45", "45%"),
+        ("value-type='float' value='-1200'", "1.200 €", "-1.200 €"),
+        ("value-type='float' value='-1200'", "(1,200)", "(1,200)"),
+        ("value-type='float' value='-0.001'", "0.00", "0.00"),
         ("value-type='float' value='123456'", "###", "123456"),
         (
             "value-type='date' date-value='2024-02-29T18:00:00'",
