@@ -57,6 +57,23 @@ fn a_frame_that_holds_its_own_document_gives_its_text() {
 }
 
 #[test]
+fn inline_frames_past_a_limit_are_counted() {
+    let frames: String = (1..=258)
+        .map(|n| format!("<iframe srcdoc='<p>Bay {n}.'></iframe>"))
+        .collect();
+    let nested = "<iframe srcdoc='Bay 256.<iframe srcdoc=\"Bay 257.\"></iframe>'></iframe>";
+    for (html, count) in [(&*frames, "2 inline frames"), (nested, "1 inline frame,")] {
+        let page = full_page(html);
+        assert_text(&page, &["Bay 256."], &["Bay 257."]);
+        assert!(
+            page.notes[0].to_string().contains(count),
+            "{:?}",
+            page.notes
+        );
+    }
+}
+
+#[test]
 fn a_refresh_for_readers_without_scripts_is_named_and_not_followed() {
     let page = full_page(
         "<noscript><meta http-equiv=refresh content=0;/b></noscript><script>go()</script>",

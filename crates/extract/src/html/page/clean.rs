@@ -1,17 +1,28 @@
 //! The passes that leave a document as its reader sees it.
 
-use crate::html::dom::{Dom, Edits, ROOT};
+use crate::html::dom::{Dom, Edits, NodeId, ROOT};
 use crate::html::names::{Attr, Tag};
 use crate::html::visibility::{self, Hidden};
 use crate::html::{math, parse, tables, tidy};
 
-/// Each is parsed as a page of its own, with a page's budgets.
-const MAX_INLINE_FRAMES: usize = 16;
+/// Each is parsed as a page of its own, with the budgets that every page starts with.
+const MAX_INLINE_FRAMES: usize = 256;
+/// For all of them together, beside one node for each byte of the page.
+const SPARE_FRAME_NODES: usize = 1_000_000;
 
-pub(super) fn clean(dom: &mut Dom) -> Hidden {
+pub(super) struct Cleaned {
+    pub hidden: Hidden,
+    /// Frames that hold their own documents, and are past a limit.
+    pub unread_frames: usize,
+}
+
+pub(super) fn clean(dom: &mut Dom) -> Cleaned {
     let mut hidden = clean_one(dom);
-    fill_inline_frames(dom, &mut hidden);
-    hidden
+    let unread_frames = fill_inline_frames(dom, &mut hidden);
+    Cleaned {
+        hidden,
+        unread_frames,
+    }
 }
 
 fn clean_one(dom: &mut Dom) -> Hidden {
@@ -24,19 +35,31 @@ fn clean_one(dom: &mut Dom) -> Hidden {
     hidden
 }
 
-/// A frame whose document is in its `srcdoc` has no address to link to, so its text takes its place.
-fn fill_inline_frames(dom: &mut Dom, hidden: &mut Hidden) {
+fn inline_frames(dom: &Dom) -> impl Iterator<Item = (NodeId, &str)> {
     let inline = dom
         .all(Tag::Frame)
         .filter(|&frame| !dom.has(frame, Attr::Src));
-    let sources = inline.filter_map(|frame| Some((frame, dom.attr_named(frame, "srcdoc")?)));
-    let documents: Vec<_> = sources
-        .take(MAX_INLINE_FRAMES)
-        .map(|(frame, html)| (frame, parse::parse(html).dom))
-        .collect();
+    inline.filter_map(|frame| Some((frame, dom.attr_named(frame, "srcdoc")?)))
+}
+
+/// A frame whose document is in its `srcdoc` has no address to link to, so its text takes its place.
+/// Returns how many were not read.
+fn fill_inline_frames(dom: &mut Dom, hidden: &mut Hidden) -> usize {
+    let (mut documents, mut unread) = (Vec::new(), 0);
+    let mut nodes_left = SPARE_FRAME_NODES + dom.strings.len();
+    for (frame, html) in inline_frames(dom) {
+        if documents.len() == MAX_INLINE_FRAMES || nodes_left == 0 {
+            unread += 1;
+            continue;
+        }
+        let document = parse::parse(html).dom;
+        nodes_left = nodes_left.saturating_sub(document.len());
+        documents.push((frame, document));
+    }
     let mut places = Vec::new();
     for (frame, mut document) in documents {
         hidden.merge(clean_one(&mut document));
+        unread += inline_frames(&document).count();
         places.extend(
             document
                 .children(ROOT)
@@ -49,4 +72,5 @@ fn fill_inline_frames(dom: &mut Dom, hidden: &mut Hidden) {
         edits.insert_before(frame, content);
     }
     dom.apply(edits);
+    unread
 }

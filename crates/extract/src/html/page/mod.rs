@@ -9,8 +9,8 @@ use super::metadata::Metadata;
 use super::visibility::Hidden;
 use super::{parse, write};
 use crate::refresh::Refresh;
-use crate::{Extracted, Note};
-use clean::clean;
+use crate::{Extracted, Note, counted};
+use clean::{Cleaned, clean};
 
 /// A page with scripts that shows fewer characters than this may be an empty shell.
 const SHELL_LENGTH: usize = 200;
@@ -22,6 +22,7 @@ pub(super) struct Page {
     pub metadata: Metadata,
     refresh: Option<Refresh>,
     hidden: Hidden,
+    unread_frames: usize,
     needs_scripts: bool,
     cut_short: bool,
 }
@@ -32,7 +33,10 @@ impl Page {
         let metadata = Metadata::read(&dom, url);
         let embedded = Embedded::find(&dom);
         let mut refresh = forwarding::find(&dom, &metadata);
-        let mut hidden = clean(&mut dom);
+        let Cleaned {
+            mut hidden,
+            mut unread_frames,
+        } = clean(&mut dom);
         let shown = text_length(&dom);
         let mut needs_scripts = shown < SHELL_LENGTH && embedded.fills_page(shown);
         if let Some(markup) = embedded.stand_in(&dom, &metadata, shown, needs_scripts) {
@@ -45,9 +49,10 @@ impl Page {
                     ..found
                 });
             }
-            let hidden_there = clean(&mut stand_in);
+            let there = clean(&mut stand_in);
             if text_length(&stand_in) > embedded.worthwhile_length(shown) || needs_scripts {
-                hidden.merge(hidden_there);
+                hidden.merge(there.hidden);
+                unread_frames += there.unread_frames;
                 dom.append(stand_in);
                 needs_scripts = true;
             }
@@ -57,6 +62,7 @@ impl Page {
             metadata,
             refresh,
             hidden,
+            unread_frames,
             needs_scripts,
             cut_short,
         }
@@ -75,6 +81,11 @@ impl Page {
         extracted
             .notes
             .extend(self.cut_short.then(|| Note::Remark(CUT_SHORT.into())));
+        if self.unread_frames > 0 {
+            let frames = counted(self.unread_frames, "inline frame");
+            let remark = format!("Left out {frames}, past a limit on their number, size or depth.");
+            extracted.notes.push(Note::Remark(remark));
+        }
         extracted
     }
 }
