@@ -54,11 +54,14 @@ fn deeply_nested_pdf_objects_give_text_or_an_error() {
         ("q ", "Q "),
         ("/A BMC ", "EMC "),
     ] {
-        let nested = open.repeat(DEEP) + &close.repeat(DEEP);
-        let in_page = Pdf::of(&[&format!("{text} {nested}")]);
+        let nested = |depth| open.repeat(depth) + &close.repeat(depth);
+        let in_page = Pdf::of(&[&format!("{text} {}", nested(DEEP))]);
         assert_eq!(read(&in_page.bytes()).text, "Tide tables");
+        // A reader that recovers from damage tries each dictionary afresh, which is slow in a debug
+        // build. A tenth as many still overflow a test's stack at 210 bytes a level.
+        let depth = if close == ">>" { DEEP / 10 } else { DEEP };
         let in_catalog = Pdf {
-            catalog: format!("/Deep {nested}"),
+            catalog: format!("/Deep {}", nested(depth)),
             ..Pdf::of(&[&text])
         };
         match served(&in_catalog.bytes(), None, Mode::Main) {
