@@ -42,6 +42,49 @@ fn struck_text_is_marked_wherever_it_stands() {
 }
 
 #[test]
+fn keys_and_the_parts_of_an_endpoint_stay_apart() {
+    check(&[
+        (
+            "<kbd>Ctrl</kbd><kbd>C</kbd> <code>a</code><code>b</code>",
+            "`Ctrl` `C` `ab`",
+        ),
+        (
+            "<h2><span class=method>GET</span><span class=path>/tides</span></h2>",
+            "## GET /tides",
+        ),
+    ]);
+}
+
+#[test]
+fn a_cell_gives_what_its_controls_show() {
+    for (controls, shown) in [
+        (
+            "<input value=12><input type=number value=40> kg",
+            "12 40 kg",
+        ),
+        ("<select><option>S<option selected>M<option>L</select>", "M"),
+        ("<select><option>S<option>M</select>", "S M"),
+        (
+            "1<input type=hidden value=x><input type=password value=x>",
+            "1",
+        ),
+        (
+            "1<input hidden value=x><input style='display:none' value=x>",
+            "1",
+        ),
+        (
+            "1<input id=a class=sr-only value=x><input style='opacity:0' value=x>",
+            "1",
+        ),
+    ] {
+        check(&[(
+            &format!("<table><tr><th>a<th>b<tr><td>c<td>{controls}</table>"),
+            &format!("| a | b |\n| --- | --- |\n| c | {shown} |"),
+        )]);
+    }
+}
+
+#[test]
 fn list_items_have_the_labels_that_a_browser_draws() {
     check(&[
         (

@@ -103,7 +103,14 @@ impl<'a> Inline<'a> {
         if self.struck_code.take_if(|struck| *struck == node).is_some() {
             self.line.close_mark("~~");
         }
-        self.seam.leave(self.dom, node);
+        // Each key has a box of its own.
+        let dom = self.dom;
+        let is_key =
+            |node| node < dom.len() && dom.tag(node) == Tag::Code && dom.is_named(node, "kbd");
+        if is_key(node) && is_key(dom.end(node)) {
+            self.line.space();
+        }
+        self.seam.leave(dom, node);
     }
 
     fn open_script(&mut self, node: NodeId) {

@@ -2,6 +2,7 @@
 
 mod code;
 mod columns;
+mod controls;
 mod frames;
 mod inline;
 mod language;

@@ -146,7 +146,9 @@ fn are_fields(dom: &Dom, left: NodeId, right: NodeId) -> bool {
 
 /// Sheets that we don't have set neighbouring elements apart, so guess from the characters that meet.
 fn is_word_boundary(last: char, first: char, gap: Gap) -> bool {
-    let starts_word = first.is_alphanumeric() || "$€£(".contains(first);
+    // An endpoint's path, after its method.
+    let starts_path = first == '/' && last.is_uppercase() && gap == Gap::Fields;
+    let starts_word = first.is_alphanumeric() || "$€£(".contains(first) || starts_path;
     let ends_word = last.is_alphanumeric() || ":,!?%)".contains(last);
     let continues_number = first.is_numeric() && (last.is_numeric() || last == ',');
     let continues_word =

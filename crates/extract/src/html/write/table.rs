@@ -1,6 +1,7 @@
 //! A table of data as a pipe table.
 
 use super::columns::Columns;
+use super::controls::{self, Choices};
 use super::inline::Inline;
 use super::lists::{Label, Lists};
 use crate::html::dom::{Dom, NodeId, Step};
@@ -96,7 +97,7 @@ fn cell(dom: &Dom, cell: NodeId, inline: &mut Inline, is_header: bool) -> String
 }
 
 fn fill_line(dom: &Dom, root: NodeId, inline: &mut Inline) {
-    let mut lists = Lists::default();
+    let (mut lists, mut choices) = (Lists::default(), Choices::default());
     for step in dom.walk(root) {
         let (Step::Enter(node) | Step::Leave(node)) = step;
         let tag = dom.tag(node);
@@ -115,9 +116,15 @@ fn fill_line(dom: &Dom, root: NodeId, inline: &mut Inline) {
                 Label::Bullet => {}
             },
             (Step::Leave(_), Tag::Li) => inline.line.close_mark(""),
+            (Step::Enter(_), Tag::Input) => {
+                if let Some(value) = controls::value(dom, node) {
+                    inline.line.text(&format!(" {value} "));
+                }
+            }
             _ => {}
         }
         match step {
+            Step::Enter(_) if choices.hides(dom, node) => {}
             Step::Enter(_) => inline.enter(node),
             Step::Leave(_) if !tag.is_text() => inline.leave(node),
             Step::Leave(_) => {}
