@@ -191,13 +191,20 @@ impl Style {
         let first = &lines[0];
         let large = first.size > 1.15 * self.size;
         let mut text = without_leaders(first.text());
-        for pair in lines.windows(2) {
+        for (index, pair) in lines.windows(2).enumerate() {
             let line = without_leaders(pair[1].text());
             let wrapped = wrap::ends_hyphenated(&text) || column.wraps(&pair[0], &pair[1]);
             let next_in_contents =
                 line.contains('…') && text.ends_with(|c: char| c.is_ascii_digit());
             let is_title = large && lines.len() <= 3;
-            if (wrapped || is_title) && !next_in_contents && !is_numbered(&line, &text) {
+            // The lines of a list's item hang, whatever its label. A first line may just be indented.
+            let next_item =
+                index > 0 && pair[1].x0 < pair[0].x0 - first.size && ends_sentence(&text);
+            if (wrapped || is_title)
+                && !next_in_contents
+                && !next_item
+                && !is_numbered(&line, &text)
+            {
                 self.vocabulary.join(&mut text, &line);
             } else {
                 text.extend(["\n", &line]);

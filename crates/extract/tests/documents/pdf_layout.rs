@@ -105,6 +105,15 @@ fn an_address_keeps_the_hyphen_that_it_wraps_at() {
 }
 
 #[test]
+fn an_item_with_a_bare_number_starts_its_own_line() {
+    let page = lines(72, 700, &["3 Pay the harbour dues at the office, which is"])
+        + &lines(86, 688, &["open on all the weekdays from nine until five."])
+        + &lines(72, 676, &["4 Boats may then leave."]);
+    let text = text_of(&page);
+    assert!(text.ends_with("five.\n4 Boats may then leave."), "{text}");
+}
+
+#[test]
 fn words_are_found_without_spaces_and_doubled_text_is_single() {
     assert_eq!(
         text_of("BT /Text 10 Tf 72 700 Td [(Hi) 20 (gh) -280 (water)] TJ ET"),
