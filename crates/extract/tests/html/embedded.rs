@@ -83,3 +83,13 @@ fn an_article_that_any_script_moves_is_kept() {
     );
     assert_eq!(page.text, "# Tides\n\nHigh water is at noon.");
 }
+
+#[test]
+fn the_frames_of_adverts_get_no_link() {
+    let bid: String = (0..30).map(|n| format!("&p{n}=1")).collect();
+    let page = main_content(&format!(
+        "<p>Tides</p><iframe src='/bid?a{bid}'></iframe><iframe src=/unit width=300 height=250></iframe>\
+         <iframe src='/chart?port=1&week=2' width=560 height=315></iframe>"
+    ));
+    assert_text(&page, &["/chart"], &["/bid", "/unit"]);
+}

@@ -1,5 +1,6 @@
 //! The main content of each kind of page, bare and inside a themed site.
 
+mod doubts;
 mod left_out;
 mod metadata;
 mod parts;

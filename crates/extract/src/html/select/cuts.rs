@@ -6,11 +6,14 @@
 use rustc_hash::FxHashMap;
 
 use super::{Blocks, Regions};
+use crate::html::metadata::Metadata;
 use crate::html::names::Tag;
 
 /// A block votes to stay from this score up. Training has already made a lost word cost more than
 /// a stray one.
 pub(super) const BAR: f32 = 0.6;
+/// The same where the content is scattered, as on listings and the pages that present a service.
+const SCATTERED_BAR: f32 = 0.39;
 /// The usual score of content, on a page that the scorer understands.
 const SURE: f32 = 0.9;
 /// A block is amid kept text if it has this much on each side.
@@ -20,7 +23,12 @@ const MIN_CARDS: u32 = 4;
 const MAX_CARD_WORDS: f32 = 150.0;
 
 /// For each block, whether it is in a kept run. Pictures are in none.
-pub(super) fn choose(blocks: &Blocks, regions: &Regions, scores: &[f32]) -> Vec<bool> {
+pub(super) fn choose(
+    metadata: &Metadata,
+    blocks: &Blocks,
+    regions: &Regions,
+    scores: &[f32],
+) -> Vec<bool> {
     let list = &blocks.list;
     let scores = pool(blocks, regions, scores);
     // Where the scorer is sure of nothing, as on many listings, a high bar would keep only scraps.
@@ -31,7 +39,12 @@ pub(super) fn choose(blocks: &Blocks, regions: &Regions, scores: &[f32]) -> Vec<
             .sum::<f32>()
     };
     let confidence = moment(2) / moment(1).max(f32::EPSILON);
-    let bar = BAR * (confidence / SURE).min(1.0);
+    let bar = if is_scattered(metadata) {
+        SCATTERED_BAR
+    } else {
+        BAR
+    };
+    let bar = bar * (confidence / SURE).min(1.0);
     let kept = cut(blocks, regions, &scores, |_| bar);
 
     // Amid kept text, a gap does more harm than a stray line.
@@ -54,6 +67,14 @@ pub(super) fn choose(blocks: &Blocks, regions: &Regions, scores: &[f32]) -> Vec<
             bar
         }
     })
+}
+
+/// Whether a page describes itself, and not as an article or a product.
+fn is_scattered(metadata: &Metadata) -> bool {
+    !metadata.is_article()
+        && !metadata.is_product()
+        && (metadata.kind == "website"
+            || metadata.declares(&["Collection", "ItemList", "Service", "Organization"]))
 }
 
 /// The best division into runs, by Viterbi's algorithm. With two states, that needs only the lead

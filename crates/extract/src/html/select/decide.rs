@@ -1,14 +1,18 @@
 //! Decides which blocks are content.
 
 use super::{
-    Blocks, Regions, clutter, cuts, generators, headings, inherit, labels, pictures, strays,
+    Blocks, Regions, clutter, cuts, generators, headings, inherit, labels, outskirts, pictures,
+    strays,
 };
+use crate::html::metadata::Metadata;
 use crate::html::page::Page;
 
 /// Features take memory for each block, and no page with more than this is mostly clutter.
 const MAX_SCORED_BLOCKS: usize = 50_000;
 /// If the scorer keeps less than this, it has missed the content.
-const MIN_WORDS: u32 = 15;
+const MIN_WORDS: u32 = 50;
+/// The same for an article, which may be one line under a video.
+const MIN_ARTICLE_WORDS: u32 = 15;
 /// Stands in for a score: no reason to keep a block, and none to drop it.
 const UNSCORED: f32 = 0.1;
 
@@ -32,7 +36,10 @@ pub(super) fn decide(
         )
     } else {
         let scores = score();
-        (choose(blocks, regions, &scores), scores)
+        (
+            choose(&page.metadata, blocks, regions, title, &scores),
+            scores,
+        )
     };
     if let Some(title) = title {
         labels::attach_lead(blocks, regions, title, &scores, &mut kept);
@@ -45,19 +52,37 @@ pub(super) fn decide(
     labels::attach_captions(blocks, &mut kept);
     if !clutter::is_small(blocks) && !clutter::is_plain(blocks) {
         strays::drop_cross_links(&page.metadata, blocks, &mut kept);
+        strays::drop_long_menus(blocks, &mut kept);
+        strays::drop_repeated_captions(&page.metadata, blocks, regions, &mut kept);
         strays::drop_labels(blocks, regions, &mut kept);
     }
     pictures::attach(blocks, &mut kept);
     kept
 }
 
-fn choose(blocks: &Blocks, regions: &Regions, scores: &[f32]) -> Vec<bool> {
+fn choose(
+    metadata: &Metadata,
+    blocks: &Blocks,
+    regions: &Regions,
+    title: Option<usize>,
+    scores: &[f32],
+) -> Vec<bool> {
     if clutter::is_plain(blocks) {
         return clutter::trim_ends(blocks, scores);
     }
-    let mut kept = cuts::choose(blocks, regions, scores);
+    let mut kept = cuts::choose(metadata, blocks, regions, scores);
+    if let Some(title) = title {
+        outskirts::trim(metadata, blocks, regions, title, scores, &mut kept);
+    }
+    inherit::continue_texts(blocks, regions, scores, &mut kept);
+    inherit::attach_appendices(blocks, regions, scores, &mut kept);
     strays::drop_site_frame(blocks, &mut kept);
-    match blocks.words_in(&kept) < MIN_WORDS {
+    let least = if metadata.is_article() {
+        MIN_ARTICLE_WORDS
+    } else {
+        MIN_WORDS
+    };
+    match blocks.words_in(&kept) < least {
         true => clutter::all_but_clutter(blocks),
         false => kept,
     }

@@ -5,10 +5,13 @@ use std::ops::Range;
 use super::parts::{self, Kind, Part};
 use super::sums::Sums;
 use super::{Blocks, Regions};
-use crate::html::names::Tag;
+use crate::html::names::{Attr, Tag};
+use crate::html::words::Role;
 
 /// Below this, a paragraph is known clutter, such as "Advertisement", wherever it stands.
 const MIN_SCORE: f32 = 0.05;
+/// From here up, the scorer only doubts a block.
+const DOUBTFUL: f32 = 0.25;
 
 /// A list that is mostly kept is kept whole: a reader can't tell that an item is missing.
 pub(super) fn complete_lists(blocks: &Blocks, regions: &Regions, kept: &mut [bool]) {
@@ -21,6 +24,66 @@ pub(super) fn complete_lists(blocks: &Blocks, regions: &Regions, kept: &mut [boo
     for (at, block) in list.iter().enumerate() {
         let is_item = matches!(block.tag, Tag::Li | Tag::Dt | Tag::Dd) && block.words > 0;
         kept[at] |= is_item && balance.over(&regions.around(at).blocks) > 0.0;
+    }
+}
+
+/// Scores fade toward the end of a long text, so a doubtful paragraph stays if most of its kind do.
+pub(super) fn continue_texts(
+    blocks: &Blocks,
+    regions: &Regions,
+    scores: &[f32],
+    kept: &mut [bool],
+) {
+    const MIN_WORDS: u32 = 25;
+    const MIN_KEPT: u32 = 3;
+    // For each kind, the kept blocks, and the lead of the kept words over the dropped.
+    let mut kinds = vec![(0, 0); regions.kind_count];
+    for (at, block) in blocks.list.iter().enumerate() {
+        let (count, lead) = &mut kinds[regions.kinds[at] as usize];
+        *count += u32::from(kept[at]);
+        *lead += i64::from(block.words) * if kept[at] { 1 } else { -1 };
+    }
+    for (at, block) in blocks.list.iter().enumerate() {
+        let (count, lead) = kinds[regions.kinds[at] as usize];
+        let is_paragraph = block.words >= MIN_WORDS && regions.first_copies[at] == at;
+        kept[at] |= is_paragraph && scores[at] > DOUBTFUL && count >= MIN_KEPT && lead > 0;
+    }
+}
+
+/// Keeps footnotes, and questions with their answers, which score low for standing at the end.
+pub(super) fn attach_appendices(
+    blocks: &Blocks,
+    regions: &Regions,
+    scores: &[f32],
+    kept: &mut [bool],
+) {
+    let list = &blocks.list;
+    let worth = Sums::new(
+        list.iter()
+            .zip(scores)
+            .map(|(block, score)| block.words as f32 * score),
+    );
+    let mut until = 0;
+    for region in &regions.list[1..] {
+        let (roles, run) = (blocks.roles(region.node), &region.blocks);
+        let is_footnote = roles & Role::Legal.bit() != 0
+            && blocks
+                .dom
+                .attr(region.node, Attr::Class)
+                .contains("footnote");
+        let is_appendix = is_footnote || roles & Role::Faq.bit() != 0;
+        let is_text = || blocks.linked.of(region.node) * 2 < blocks.lengths.of(region.node);
+        if is_appendix
+            && run.start >= until
+            && worth.over(run) > blocks.words.over(run) * DOUBTFUL
+            && is_text()
+        {
+            until = run.end;
+            for at in run.clone() {
+                kept[at] |=
+                    list[at].words > 0 && scores[at] > MIN_SCORE && regions.first_copies[at] == at;
+            }
+        }
     }
 }
 

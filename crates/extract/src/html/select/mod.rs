@@ -14,6 +14,7 @@ mod labels;
 mod left_out;
 mod lexicon;
 mod model;
+mod outskirts;
 mod parts;
 mod pictures;
 mod regions;

@@ -4,6 +4,7 @@ use super::{Blocks, Regions};
 use crate::html::dom::{Lengths, ROOT};
 use crate::html::metadata::Metadata;
 use crate::html::names::{Attr, Tag};
+use crate::html::words::Role;
 
 /// What stands over an advert's empty slot, in the middle of a text.
 const ADVERT_LABELS: &str = "advertisement advertisements advertising anzeige werbung publicité publicidad \
@@ -32,6 +33,44 @@ pub(super) fn drop_site_frame(blocks: &Blocks, kept: &mut [bool]) {
             kept[blocks.inside(node)].fill(false);
         }
         node = if is_dropped { dom.end(node) } else { node + 1 };
+    }
+}
+
+/// Drops a drop-down menu that is too long to be a product's sizes, such as a forum's list of boards.
+pub(super) fn drop_long_menus(blocks: &Blocks, kept: &mut [bool]) {
+    const MAX_LENGTH: usize = 400;
+    let dom = blocks.dom;
+    for (block, kept) in blocks.list.iter().zip(kept).filter(|(_, kept)| **kept) {
+        let length = blocks.length(block);
+        let is_menu =
+            |node| dom.tag(node) == Tag::Select && blocks.lengths.of(node) * 10 > length * 9;
+        *kept = length <= MAX_LENGTH || !dom.lineage(block.core).take(4).any(is_menu);
+    }
+}
+
+/// An article's gallery holds each caption again, for its enlarged view.
+pub(super) fn drop_repeated_captions(
+    metadata: &Metadata,
+    blocks: &Blocks,
+    regions: &Regions,
+    kept: &mut [bool],
+) {
+    const MIN_WORDS: u32 = 6;
+    if !metadata.is_article() {
+        return;
+    }
+    let is_figure =
+        |node| blocks.dom.tag(node) == Tag::Figure || blocks.roles(node) & Role::Caption.bit() != 0;
+    for (at, block) in blocks.list.iter().enumerate() {
+        let first = regions.first_copies[at];
+        let is_copy = first < at && kept[first] && block.words >= MIN_WORDS;
+        if is_copy && !matches!(block.tag, Tag::Pre | Tag::Table | Tag::Li) {
+            let around = blocks
+                .dom
+                .lineage(block.core)
+                .take_while(|&node| blocks.inside(node).len() <= 6);
+            kept[at] &= !around.take(8).any(is_figure);
+        }
     }
 }
 

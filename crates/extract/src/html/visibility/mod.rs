@@ -6,6 +6,7 @@ mod judge;
 mod looks;
 mod rendered;
 mod twins;
+mod withheld;
 
 use super::dom::{Dom, NodeId};
 use super::names::{Attr, Tag};

@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use super::{Post, Thread};
-use crate::html::dom::NodeId;
 use crate::html::metadata::Metadata;
-use crate::html::names::{Attr, Tag};
 use crate::html::select::sums::Sums;
 use crate::html::select::{Blocks, Regions};
 
@@ -79,6 +77,7 @@ impl Thread {
         self.mark(blocks, regions, runs, is_main, kept);
         if is_main {
             self.drop_preamble(blocks, title, kept);
+            self.drop_sequel(blocks, regions, title, kept);
         }
         is_main.then_some(self)
     }
@@ -107,19 +106,39 @@ impl Thread {
         }
     }
 
-    /// A sidebar's prose scores as well as a post's, so the page's own landmark decides.
+    /// A sidebar's prose or a site's notice scores as well as a post, but stands before the title.
     fn drop_preamble(&self, blocks: &Blocks, title: Option<usize>, kept: &mut [bool]) {
-        let is_landmark = |&node: &NodeId| {
-            blocks.dom.tag(node) == Tag::Main || blocks.dom.attr(node, Attr::Role) == "main"
+        if let Some(title) = title.filter(|&title| title < blocks.inside(self.posts[0].node).start)
+        {
+            kept[..title].fill(false);
+        }
+    }
+
+    /// Past the box of the posts come other threads. What has the markup of this one's text stays,
+    /// since it may be a post without an author.
+    fn drop_sequel(
+        &self,
+        blocks: &Blocks,
+        regions: &Regions,
+        title: Option<usize>,
+        kept: &mut [bool],
+    ) {
+        let first = blocks.inside(self.posts[0].node).start;
+        let ends = self.posts.iter().map(|post| blocks.inside(post.node).end);
+        let Some(last) = ends.max().filter(|&last| first < last) else {
+            return;
         };
-        let main = blocks
-            .dom
-            .lineage(self.posts[0].node)
-            .filter(is_landmark)
-            .last()
-            .map(|main| blocks.inside(main));
-        if let Some(main) = main.filter(|main| title.is_some_and(|title| main.contains(&title))) {
-            kept[..main.start].fill(false);
+        let end = regions.holder(&(first..last - 1)).blocks.end.max(last);
+        let mut is_text = vec![false; regions.kind_count];
+        for at in title.unwrap_or(0).min(first)..end {
+            is_text[regions.kinds[at] as usize] |= kept[at];
+        }
+        let mut is_post = vec![false; regions.list.len()];
+        for at in (end..kept.len()).filter(|&at| is_text[regions.kinds[at] as usize]) {
+            is_post[regions.views[at][0] as usize] = true;
+        }
+        for (kept, views) in kept.iter_mut().zip(&regions.views).skip(end) {
+            *kept &= is_post[views[0] as usize];
         }
     }
 
