@@ -4,11 +4,11 @@ use fetch_guard_extract::training::{Columns, DEPTH, Forest, LEVELS, Tree};
 
 use crate::corpus::Example;
 
-const LEARNING_RATE: f32 = 0.095;
+const LEARNING_RATE: f32 = 0.12;
 /// Pulls leaves toward zero. A page's weights add up to about one.
-const SHRINKAGE: f32 = 0.2;
-const SAMPLED_ROWS: f32 = 8000.0;
-const SAMPLED_FEATURES: f32 = 0.2;
+const SHRINKAGE: f32 = 0.5;
+const SAMPLED_ROWS: f32 = 16000.0;
+const SAMPLED_FEATURES: f32 = 0.1;
 
 /// The sums of the loss's first and second derivatives.
 type Slope = [f32; 2];

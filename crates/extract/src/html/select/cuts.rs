@@ -70,7 +70,7 @@ pub(super) fn choose(
 }
 
 /// Whether a page describes itself, and not as an article or a product.
-fn is_scattered(metadata: &Metadata) -> bool {
+pub(super) fn is_scattered(metadata: &Metadata) -> bool {
     !metadata.is_article()
         && !metadata.is_product()
         && (metadata.kind == "website"

@@ -75,6 +75,7 @@ fn choose(
         outskirts::trim(metadata, blocks, regions, title, scores, &mut kept);
     }
     inherit::continue_texts(blocks, regions, scores, &mut kept);
+    inherit::complete_posts(blocks, regions, &mut kept);
     inherit::attach_appendices(blocks, regions, scores, &mut kept);
     strays::drop_site_frame(blocks, &mut kept);
     let least = if metadata.is_article() {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::parts::{self, Kind, Part};
 use super::sums::Sums;
 use super::{Blocks, Regions};
@@ -47,6 +49,35 @@ pub(super) fn continue_texts(
         let (count, lead) = kinds[regions.kinds[at] as usize];
         let is_paragraph = block.words >= MIN_WORDS && regions.first_copies[at] == at;
         kept[at] |= is_paragraph && scores[at] > DOUBTFUL && count >= MIN_KEPT && lead > 0;
+    }
+}
+
+/// Posts without authors make no thread, but a row of them that is mostly kept still loses none.
+pub(super) fn complete_posts(blocks: &Blocks, regions: &Regions, kept: &mut [bool]) {
+    let chosen = blocks.kept_words(kept);
+    let names = Role::Post.bit() | Role::Comment.bit();
+    let mut posts = Vec::from_iter(
+        regions
+            .list
+            .iter()
+            .filter(|region| region.twins >= 3 && blocks.roles(region.node) & names != 0),
+    );
+    posts.sort_by_key(|post| (post.parent, post.kind));
+    let mut until = 0;
+    for row in posts.chunk_by(|a, b| (a.parent, a.kind) == (b.parent, b.kind)) {
+        let with_text = row.iter().filter(|post| chosen.over(&post.blocks) > 0.0);
+        // Rows inside a completed one are skipped, so that no block is visited twice.
+        if with_text.count() * 2 <= row.len() || row[0].blocks.start < until {
+            continue;
+        }
+        until = row[row.len() - 1].blocks.end;
+        let places = row.iter().flat_map(|post| post.blocks.clone());
+        let is_text = |&at: &usize| kept[at] && blocks.is_prose(&blocks.list[at]);
+        let texts =
+            FxHashSet::from_iter(places.clone().filter(is_text).map(|at| regions.kinds[at]));
+        for at in places {
+            kept[at] |= texts.contains(&regions.kinds[at]) && blocks.list[at].words > 0;
+        }
     }
 }
 

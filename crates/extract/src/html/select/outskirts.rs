@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::regions::Region;
 use super::sums::Sums;
-use super::{Blocks, Regions};
+use super::{Blocks, Regions, cuts};
 use crate::html::metadata::Metadata;
 use crate::html::names::{Attr, Tag};
 use crate::html::words::Role;
@@ -46,7 +46,9 @@ pub(super) fn trim(
         chosen,
     };
     vote.drop_preamble(kept);
-    vote.drop_islands(kept);
+    if !cuts::is_scattered(metadata) {
+        vote.drop_islands(kept);
+    }
     // Listings, too, call themselves articles in `og:type`.
     if metadata.declares(&["Article", "BlogPosting"]) {
         vote.drop_teasers(kept);

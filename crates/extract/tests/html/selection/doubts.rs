@@ -134,6 +134,20 @@ fn a_thread_ends_with_its_last_post() {
 }
 
 #[test]
+fn a_row_of_posts_without_authors_loses_none() {
+    let post = |text: String| {
+        format!("<div class=post><div class=number>#</div><div class=text>{text}</div></div>")
+    };
+    let posts =
+        repeat(4, |n| post(paragraphs(n, 5))) + &post("<p>Doubted, but it works.</p>".into());
+    assert_text(
+        &with_score(0.02, &format!("<h1>Stuck</h1><div>{posts}</div>")),
+        &["On day 45", "Doubted"],
+        &[],
+    );
+}
+
+#[test]
 fn a_long_drop_down_goes_and_a_short_one_stays() {
     for (count, stays) in [(4, true), (60, false)] {
         let options = repeat(count, |n| format!("<option>Doubted size {n}"));
