@@ -8,6 +8,8 @@ use super::span::Gap;
 
 // Distances are in ems.
 const WORD_GAP: f32 = 0.13;
+/// Digits are never kerned this far apart, but a tab can leave so little.
+const NUMBER_GAP: f32 = 0.1;
 /// A gap this wide may part two cells, whatever stands beside it.
 const CELL_GAP: f32 = 0.5;
 /// So may this one, where nothing is drawn in it, between numbers or among drawn spaces.
@@ -51,7 +53,10 @@ pub(super) fn spell(
                 && (gap > 0.5
                     || !script::is_unspaced(glyph.ch)
                     || !script::is_unspaced(previous.ch));
-            if is_wide || (space && gap.abs() > 0.03) {
+            if is_wide
+                || (space && gap.abs() > 0.03)
+                || (gap > NUMBER_GAP && starts_number(glyphs, index))
+            {
                 spaces = 1;
                 let numbers = glyph.ch.is_ascii_digit() && previous.ch.is_ascii_digit();
                 let is_undrawn = !space && gap > UNDRAWN_CELL_GAP && (numbers || page_draws_spaces);
@@ -101,6 +106,23 @@ pub(super) fn spell(
     level.apply(&mut text, start, false);
     text.extend((style != Style::default()).then_some(marks::PLAIN));
     locate(script::as_typed(text), gaps)
+}
+
+/// Whether the gap before a glyph parts two numbers: it stands between digits of one size, and
+/// their neighbours are set tight, so it is no letter spacing.
+fn starts_number(glyphs: &[Glyph], index: usize) -> bool {
+    const TIGHT: f32 = 0.03;
+    let (left, right) = (&glyphs[index - 1], &glyphs[index]);
+    let neighbours = [index.checked_sub(2), Some(index)].into_iter().flatten();
+    let mut pairs = neighbours
+        .filter_map(|at| glyphs.get(at..at + 2))
+        .filter(|pair| pair.iter().all(|glyph| !glyph.ch.is_whitespace()))
+        .peekable();
+    left.ch.is_ascii_digit()
+        && right.ch.is_ascii_digit()
+        && (left.size - right.size).abs() < 0.1
+        && pairs.peek().is_some()
+        && pairs.all(|pair| (pair[1].x - pair[0].end()).abs() < TIGHT * right.size)
 }
 
 fn push(text: &mut String, glyph: &Glyph) {

@@ -253,3 +253,17 @@ fn part_of_a_line_that_is_drawn_again_for_weight_appears_once() {
         lines(72, 700, &["Boats leave at noon"]) + "BT /Text 10 Tf 100.6 700 Td (leave) Tj ET";
     assert_eq!(text_of(&page), "Boats leave at noon");
 }
+
+#[test]
+fn a_close_tab_parts_numbers_and_letter_spacing_does_not() {
+    for (drawn, expected) in [
+        ("[(Range 10-20) -119 (30)] TJ", "Range 10-20 30"),
+        ("[(The range is 20) -180 (3)] TJ", "The range is 20 3"),
+        ("[(Range 20) -50 (30)] TJ", "Range 2030"),
+        ("1.15 Tc (2030) Tj", "2030"),
+        ("1.15 Tc (20) Tj", "20"),
+    ] {
+        let page = format!("BT /Text 10 Tf 72 700 Td {drawn} ET");
+        assert_eq!(text_of(&page), expected);
+    }
+}
