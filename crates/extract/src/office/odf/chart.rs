@@ -2,6 +2,7 @@
 
 use ssfmt::DateSystem;
 
+use super::coordinates::{Coordinates, Role};
 use super::data_styles::DataStyles;
 use super::styles::Styles;
 use crate::office::chart::write_titles;
@@ -64,13 +65,17 @@ pub(super) fn write(content: &Element<'_>, chart: &Element<'_>, on_sheet: bool, 
         .filter(|_| !shows_shares)
         .and_then(|name| format(&name));
 
-    out.close_lists(0);
-    out.raw("<table>");
+    let coordinates = Coordinates::read(chart);
+    let mut rows = Vec::new();
     let groups = chart.all("table").flat_map(Element::elements);
     for row in groups.flat_map(|group| group.all("table-row")) {
-        out.raw("<tr>");
+        let mut cells = Vec::new();
         for (column, cell) in row.all("table-cell").enumerate() {
-            let format = if column == 0 { &categories } else { &values };
+            let format = match (coordinates.role((column, rows.len())), column) {
+                (Some(Role::X), _) | (None, 0) => &categories,
+                (Some(Role::Size), _) => &None,
+                _ => &values,
+            };
             let value = cell
                 .attribute("value")
                 .and_then(|value| value.parse::<f64>().ok());
@@ -84,8 +89,16 @@ pub(super) fn write(content: &Element<'_>, chart: &Element<'_>, on_sheet: bool, 
                     .unwrap_or_default()
                     .into_owned(),
             };
-            out.element("td", &text);
+            cells.push(text);
         }
+        rows.push(cells);
+    }
+    coordinates.name(&mut rows);
+    out.close_lists(0);
+    out.raw("<table>");
+    for row in rows {
+        out.raw("<tr>");
+        row.iter().for_each(|text| out.element("td", text));
     }
     out.raw("</table>");
 }

@@ -2,6 +2,7 @@
 
 mod chart;
 mod controls;
+mod coordinates;
 mod data_styles;
 mod lists;
 mod styles;

@@ -89,3 +89,32 @@ fn a_hidden_slide_is_marked_and_keeps_its_notes() {
         "## Slide 1 (hidden slide)\n\nNotes:\n\nSpare"
     );
 }
+
+#[test]
+fn the_coordinates_of_a_chart_are_named_by_their_roles() {
+    let series = |values: char, domains: &str| {
+        let domain = |column| format!("<domain cell-range-address='local-table.${column}$2'/>");
+        let domains: String = domains.chars().map(domain).collect();
+        format!(
+            "<series values-cell-range-address='local-table.${values}$2:.${values}$2'>{domains}</series>"
+        )
+    };
+    for (series, header) in [
+        (series('B', "C"), "Silt | Silt (x) | Sand"),
+        (series('B', "C") + &series('D', ""), "Silt | x | Sand"),
+        (series('B', "DC"), "Silt (size) | Silt (x) | Sand (y)"),
+    ] {
+        let chart = format!(
+            "<content><body><chart><chart><plot-area>{series}</plot-area><table><table-rows>
+            <table-row><table-cell/><table-cell><p>Silt</p></table-cell><table-cell><p>Series2</p></table-cell><table-cell><p>Sand</p></table-cell></table-row>
+            <table-row><table-cell/><table-cell value='2'/><table-cell value='1'/><table-cell value='8'/></table-row>
+            </table-rows></table></chart></chart></body></content>"
+        );
+        let body =
+            "<text:p><draw:frame><draw:object xlink:href='./Object 1'/></draw:frame></text:p>";
+        assert_eq!(
+            text_of(&with(odt(body), &[("Object 1/content.xml", &chart)])),
+            format!("| {header} |\n| --- | --- | --- |\n| 2 | 1 | 8 |")
+        );
+    }
+}
