@@ -1,6 +1,6 @@
 //! Numbers, signs and labels read as a person sees them.
 
-use crate::check;
+use crate::{check, has_note, main_content};
 
 #[test]
 fn raised_and_lowered_text_never_joins_a_number() {
@@ -117,7 +117,7 @@ fn styles_raise_lower_strike_and_label_as_tags_do() {
             "45^2",
         ),
         ("<style>i{vertical-align:sub}</style>101<i>2</i>", "101_2"),
-        ("$24<small class=align-top>99</small>", "$24^99"),
+        ("$24<small class=align-top>99</small>", "$24.99"),
         (
             "<style>.was{text-decoration:red line-through}</style><p class=was>$40<p>$38",
             "~~$40~~\n\n$38",
@@ -234,4 +234,65 @@ fn a_value_and_its_twin_for_screen_readers_are_written_once() {
             "31",
         ),
     ]);
+}
+
+#[test]
+fn raised_cents_get_their_point_and_powers_and_notes_do_not() {
+    check(&[
+        ("$5<sup>99</sup> each", "$5.99 each"),
+        ("<sup>£</sup>1,299<sup>00</sup>", "£1,299.00"),
+        ("$5.<sup>25</sup>", "$5.25"),
+        (
+            "1.299<sup>95</sup> € or 7<sup>50€</sup>",
+            "1.299,95 € or 7.50€",
+        ),
+        ("$10<sup>12</sup>", "$10^12"),
+        ("$5.50<sup>99</sup>", "$5.50^99"),
+        ("$5<sup><a href=#n>99</a></sup>", "$5[99]"),
+        ("5<sup>99</sup> $3", "5^99 $3"),
+    ]);
+}
+
+#[test]
+fn a_filled_form_gives_its_values_and_choices() {
+    check(&[
+        ("<label>Crew <input type=number value=3></label>", "Crew 3"),
+        (
+            "<form><label><input type=radio checked>Yes</label><input type=radio id=n><label for=n>No</label></form>",
+            "☑ Yes ☐ No",
+        ),
+        (
+            "<select><option>S<option selected>M<option>L</select>",
+            "S (selected: M) L",
+        ),
+        ("Done <progress value=3 max=10></progress>", "Done 3 of 10"),
+        ("Full <meter value=.07></meter>", "Full 7%"),
+        (
+            "Heat <meter value=50 min=10 max=40></meter>",
+            "Heat 40 (from 10 to 40)",
+        ),
+        ("Done <progress value=.3>30%</progress>", "Done 30%"),
+        ("Wait <progress></progress>", "Wait"),
+        ("<form>Find <input name=q value=tide></form>", "Find"),
+        (
+            "<form>User <input value=ann><input type=password value=x></form>",
+            "User",
+        ),
+        (
+            "<input type=radio id=t checked><label for=t>Tab</label>",
+            "Tab",
+        ),
+        ("Crew <input hidden value=3>", "Crew"),
+    ]);
+}
+
+#[test]
+fn the_main_content_keeps_a_value_with_its_label_or_says_so() {
+    let prose = "<p>The harbour office has the booking below, and will hold the berth until noon on the day.".repeat(4);
+    let page = main_content(&format!(
+        "<main><h1>Booking</h1>{prose}<p>The number of nights that you have booked is <input value=14>{prose}</main>
+        <footer><a href=/a>About</a><form>Town <input value=Oban> Year <input value=2031></form></footer>"
+    ));
+    assert!(page.text.contains("booked is 14"), "{}", page.text);
+    assert!(!page.text.contains("Oban") && has_note(&page, "2 filled-in form fields"));
 }

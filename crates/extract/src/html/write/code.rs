@@ -76,7 +76,7 @@ fn marks(dom: &Dom, node: NodeId, code: &str) -> Option<Script> {
             .find(|text| !text.is_empty())?;
         (!text.starts_with('-') && !is_line(dom, node)).then_some(Script::Marks("~~", "~~"))
     } else if matches!(tag, Tag::Sup | Tag::Sub) || look.has(Look::RAISED | Look::LOWERED) {
-        Script::of(dom, node, code.chars().next_back())
+        Script::of(dom, node, code.chars().next_back(), "")
     } else {
         None
     }

@@ -117,7 +117,9 @@ impl<'a> Inline<'a> {
         // A note's link inside its `sup` is raised once, and a power of a power twice.
         let is_marked =
             !self.scripts.is_empty() && (self.line.has_open_mark() || self.dom.tag(node) == Tag::A);
-        if !is_marked && let Some(script) = Script::of(self.dom, node, self.line.last()) {
+        if !is_marked
+            && let Some(script) = Script::of(self.dom, node, self.line.last(), self.line.plain())
+        {
             self.scripts.push((node, script));
             if let Script::Marks(open, _) = script {
                 self.line.open_mark(open);
@@ -242,7 +244,7 @@ pub(in crate::html) fn is_content_image(dom: &Dom, image: NodeId) -> bool {
     !alt.is_empty() && !is_dot && !is_file_icon
 }
 
-fn is_task(dom: &Dom, checkbox: NodeId) -> bool {
+pub(super) fn is_task(dom: &Dom, checkbox: NodeId) -> bool {
     let item = dom.parent(checkbox);
     dom.tag(item) == Tag::Li && checkbox <= item + 2 && !dom.has(checkbox, Attr::Name)
 }

@@ -1,8 +1,10 @@
 //! Writes the selected nodes as GitHub-flavoured Markdown.
 
+mod cents;
 mod code;
 mod columns;
 mod controls;
+mod forms;
 mod frames;
 mod inline;
 mod language;
@@ -24,7 +26,7 @@ use super::metadata::Metadata;
 use super::names::{Attr, Tag};
 use crate::markdown::fenced;
 use crate::output::{MAX_ANCHORS, MAX_TITLE_BYTES};
-use crate::{Extracted, Heading};
+use crate::{Extracted, Heading, Note};
 use inline::Inline;
 pub(super) use inline::is_content_image;
 use layout::Layout;
@@ -40,6 +42,7 @@ pub(super) fn document(dom: &Dom, metadata: &Metadata, keep: &[bool]) -> Extract
         heading: None,
         lists: Lists::default(),
         waiting_anchors: Vec::new(),
+        dropped_entries: 0,
         extracted: Extracted::default(),
     };
     let mut walk = dom.walk(ROOT);
@@ -52,6 +55,12 @@ pub(super) fn document(dom: &Dom, metadata: &Metadata, keep: &[bool]) -> Extract
     }
     let mut extracted = writer.extracted;
     extracted.text = writer.layout.finish();
+    // One alone is a quantity to order or a box to subscribe, and no filled-in form.
+    if writer.dropped_entries > 1 {
+        let count = writer.dropped_entries;
+        let remark = format!("Left out {count} filled-in form fields, which the full page has.");
+        extracted.notes.push(Note::Remark(remark));
+    }
     title::add_title(&mut extracted, &metadata.title);
     extracted
 }
@@ -68,6 +77,8 @@ struct Writer<'a> {
     lists: Lists,
     /// The elements with ids that the next block stands for.
     waiting_anchors: Vec<NodeId>,
+    /// The filled-in controls that are not kept.
+    dropped_entries: usize,
     extracted: Extracted,
 }
 
@@ -79,6 +90,9 @@ impl Writer<'_> {
             self.flush();
         }
         self.expect_anchor(node);
+        if matches!(tag, Tag::Input | Tag::Unknown) {
+            self.control(node);
+        }
         let is_whole =
             tag.is_text() || matches!(tag, Tag::Img | Tag::Pre | Tag::Table | Tag::Input);
         if is_whole && !self.keep[node] {
@@ -111,6 +125,9 @@ impl Writer<'_> {
                     return true;
                 }
             }
+            Tag::Option if controls::is_chosen(dom, node) => {
+                self.inline.line.open_mark("(selected: ");
+            }
             Tag::Ul | Tag::Ol => self.lists.open(dom, node),
             Tag::Li => self.layout.open_item(self.lists.label(dom, node)),
             Tag::Blockquote if self.is_quotation(node) => self.layout.open_quote(),
@@ -133,6 +150,9 @@ impl Writer<'_> {
         if tag.is_text() {
             return;
         }
+        if controls::is_chosen(self.dom, node) {
+            self.inline.line.close_mark(")");
+        }
         self.inline.leave(node);
         if self.ends_line(node) || self.heading == Some(node) {
             self.flush();
@@ -153,6 +173,18 @@ impl Writer<'_> {
                 self.inline.is_heading = false;
             }
             _ => {}
+        }
+    }
+
+    fn control(&mut self, node: NodeId) {
+        let dom = self.dom;
+        let Some(entry) = forms::entry(dom, node) else {
+            return;
+        };
+        if self.keep[forms::label(dom, node).unwrap_or(node)] {
+            self.inline.line.text(&format!(" {entry} "));
+        } else if controls::tick(dom, node).is_none() || dom.has(node, Attr::Checked) {
+            self.dropped_entries += 1;
         }
     }
 

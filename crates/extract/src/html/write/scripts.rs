@@ -1,5 +1,6 @@
 //! Marks raised and lowered text, so that ten to the third never reads as 103.
 
+use super::cents;
 use crate::exponent::is_one_term;
 use crate::html::dom::{Dom, Look, NodeId};
 use crate::html::names::{Attr, Tag};
@@ -18,7 +19,8 @@ pub(super) enum Script {
 
 impl Script {
     /// How to write an element that follows the character `before`, if it is raised or lowered.
-    pub fn of(dom: &Dom, node: NodeId, before: Option<char>) -> Option<Self> {
+    /// `line` is the text so far, which may end in a price.
+    pub fn of(dom: &Dom, node: NodeId, before: Option<char>, line: &str) -> Option<Self> {
         let (tag, look) = (dom.tag(node), dom.look(node));
         let is_lowered = tag == Tag::Sub || look.has(Look::LOWERED);
         let is_raised = tag == Tag::Sup || look.has(Look::RAISED);
@@ -37,7 +39,15 @@ impl Script {
         if !is_lowered && !is_raised {
             return (is_number && whole.len() <= 3).then_some(Self::Marks("[", "]"));
         }
-        let after = next_character(dom, node);
+        let following = next_text(dom, node);
+        if is_raised
+            && follows_word
+            && let Some(point) = cents::point(line, text, following)
+            && !is_note(dom, node)
+        {
+            return Some(Self::Marks(point, ""));
+        }
+        let after = following.chars().next();
         let is_slash = |c: Option<char>| matches!(c, Some('/' | '⁄'));
         let is_simple = is_one_term(text)
             && (whole.ends_with(char::is_whitespace) || !after.is_some_and(char::is_alphanumeric));
@@ -91,8 +101,8 @@ fn has_denominator(dom: &Dom, numerator: NodeId) -> bool {
     (dom.end(numerator)..dom.len()).take(3).any(is_lowered)
 }
 
-/// The character that directly follows an element on its line.
-fn next_character(dom: &Dom, node: NodeId) -> Option<char> {
+/// The text that directly follows an element on its line.
+fn next_text(dom: &Dom, node: NodeId) -> &str {
     let block = dom
         .lineage(node)
         .take(8)
@@ -104,5 +114,7 @@ fn next_character(dom: &Dom, node: NodeId) -> Option<char> {
     (dom.end(node)..block.map_or(dom.len(), |block| dom.end(block)))
         .take(8)
         .take_while(is_level)
-        .find_map(|next| dom.text(next).chars().next())
+        .map(|next| dom.text(next))
+        .find(|text| !text.is_empty())
+        .unwrap_or_default()
 }

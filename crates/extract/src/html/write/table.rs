@@ -2,6 +2,7 @@
 
 use super::columns::Columns;
 use super::controls::{self, Choices};
+use super::forms;
 use super::inline::Inline;
 use super::lists::{Label, Lists};
 use crate::html::dom::{Dom, NodeId, Step};
@@ -116,8 +117,9 @@ fn fill_line(dom: &Dom, root: NodeId, inline: &mut Inline) {
                 Label::Bullet => {}
             },
             (Step::Leave(_), Tag::Li) => inline.line.close_mark(""),
-            (Step::Enter(_), Tag::Input) => {
-                if let Some(value) = controls::value(dom, node) {
+            (Step::Enter(_), Tag::Input | Tag::Unknown) => {
+                let tick = || forms::choice(dom, node).map(String::from);
+                if let Some(value) = controls::value(dom, node).or_else(tick) {
                     inline.line.text(&format!(" {value} "));
                 }
             }
@@ -134,12 +136,8 @@ fn fill_line(dom: &Dom, root: NodeId, inline: &mut Inline) {
 
 /// Comparison tables often answer with an icon alone.
 fn icon_name(dom: &Dom, node: NodeId) -> Option<&str> {
-    if dom.tag(node) == Tag::Input && dom.attr_is(node, Attr::Type, "checkbox") {
-        return Some(if dom.has(node, Attr::Checked) {
-            "☑"
-        } else {
-            "☐"
-        });
+    if let Some(tick) = controls::tick(dom, node) {
+        return Some(tick);
     }
     let is_name = |label: &&str| {
         (1..=16).contains(&label.len()) && label.chars().all(|c| c.is_alphabetic() || c == ' ')
