@@ -183,10 +183,11 @@ impl Client {
                 return Ok((copy, None));
             }
         }
-        let copy = self
-            .load(key, policy, earlier.clone(), report, audit)
-            .await?;
-        let is_same = earlier.is_some_and(|earlier| Arc::ptr_eq(&earlier.text, &copy.text));
+        let earlier_text = earlier
+            .as_ref()
+            .map(|earlier| Arc::downgrade(&earlier.text));
+        let copy = self.load(key, policy, earlier, report, audit).await?;
+        let is_same = earlier_text.is_some_and(|text| text.as_ptr() == Arc::as_ptr(&copy.text));
         Ok((
             copy,
             (start_index > 0 && !is_same).then_some(Notice::FetchedAfresh),

@@ -155,7 +155,7 @@ impl Loader {
         redirects: &mut Redirects,
         key: &Key,
         policy: &Policy,
-        earlier: Option<Snapshot>,
+        mut earlier: Option<Snapshot>,
         tracker: &Tracker,
     ) -> Result<Snapshot, FetchError> {
         let (robots, is_raw) = (
@@ -195,6 +195,8 @@ impl Loader {
                     });
                 }
             };
+            // The new text may need the old one's memory.
+            earlier.take_if(|copy| copy.origin.final_url == download.final_url);
             tracker.enter(Phase::Extracting);
             let conversion = Conversion {
                 encoding: download.body.encoding.clone(),

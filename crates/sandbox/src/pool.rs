@@ -22,6 +22,8 @@ const MIB: usize = 1 << 20;
 const MAX_ALLOWANCE: usize = 1024 * MIB;
 /// An idle process gives its memory back after this long.
 const IDLE_LIFETIME: Duration = Duration::from_secs(5);
+/// A caller counts as at work for this long after a job.
+const AT_WORK: Duration = Duration::from_millis(500);
 /// When callers compete, a job that takes longer yields the cores to shorter ones.
 const SHORT_JOB: Duration = Duration::from_millis(20);
 
@@ -157,10 +159,9 @@ impl Pool {
         let memory = worker.memory.clone();
         let exchange = self.exchange(&mut worker, order, body, reclaim);
         let attempt = turn.unless_wanted(memory.unless_wanted(exchange)).await??;
-        if allowance == self.usual
-            && matches!(attempt, Attempt::Done(Ok(_)))
-            && !self.budget.sandboxes.has_waiters()
-        {
+        let memory = &self.budget.sandboxes;
+        let is_wanted = memory.has_waiters() && memory.held_by(caller) > 2 * self.usual;
+        if allowance == self.usual && matches!(attempt, Attempt::Done(Ok(_))) && !is_wanted {
             self.state().idle.push((worker, Instant::now()));
         }
         Some(attempt)
@@ -252,7 +253,14 @@ impl Pool {
                 return Ok(worker);
             }
         }
-        let end_oldest = || self.state().idle.extract_if(.., |_| true).next().is_some();
+        // A caller at work keeps its idle process, unless it holds as much as this one would.
+        let held_by = |caller: &Caller| self.budget.sandboxes.held_by(caller);
+        let is_spare = |(worker, since): &mut (Worker, Instant)| {
+            worker.caller == *caller
+                || since.elapsed() > AT_WORK
+                || held_by(&worker.caller) >= held_by(caller) + allowance
+        };
+        let end_oldest = || self.state().idle.extract_if(.., is_spare).next().is_some();
         let memory = Arc::new(
             self.budget
                 .sandboxes

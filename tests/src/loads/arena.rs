@@ -167,6 +167,9 @@ impl Arena {
         let responses: Vec<_> = calls.into_iter().map(|mut call| call.response()).collect();
         for response in responses.iter().filter(|response| response.status != 200) {
             let kind = response.json()["error"]["kind"].clone();
+            if kind == "timeout" {
+                eprintln!("{:.300}", response.body);
+            }
             let limits = [
                 "overloaded",
                 "too_large",
