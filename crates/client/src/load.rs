@@ -186,11 +186,11 @@ impl Loader {
                 tracker,
             };
             let download = match self.downloader.download(redirects, request).await? {
-                Outcome::Fetched(download) => download,
+                Outcome::Fetched(download) => *download,
                 Outcome::Unchanged(renewed) => {
                     let copy = earlier.expect("only a copy can be unchanged");
                     return Ok(Snapshot {
-                        freshness: renewed.map_or(copy.freshness, Arc::new),
+                        freshness: renewed.unwrap_or(copy.freshness),
                         ..copy
                     });
                 }

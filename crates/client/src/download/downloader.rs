@@ -52,8 +52,8 @@ pub(crate) struct Earlier<'a> {
 
 pub(crate) enum Outcome {
     /// The earlier copy stands. It is renewed if the site was asked.
-    Unchanged(Option<Freshness>),
-    Fetched(Download),
+    Unchanged(Option<Arc<Freshness>>),
+    Fetched(Box<Download>),
 }
 
 /// The last response, of any status.
@@ -69,7 +69,7 @@ pub(crate) struct Download {
 }
 
 enum Step {
-    Done(Box<Outcome>),
+    Done(Outcome),
     Redirected,
     /// The same URL is requested again, with so much memory in hand.
     Again(usize),
@@ -126,7 +126,7 @@ impl<T: Transport> Downloader<T> {
                     .attempt(&target, redirects, &mut request, memory)
                     .await?
                 {
-                    Step::Done(outcome) => return Ok(*outcome),
+                    Step::Done(outcome) => return Ok(outcome),
                     Step::Redirected => break,
                     Step::Again(needed) => memory = memory.max(needed),
                 }
@@ -152,7 +152,7 @@ impl<T: Transport> Downloader<T> {
             .filter(|earlier| *earlier.final_url == final_url);
         let stale =
             match earlier.map(|earlier| (earlier.freshness.reuse_for(&asked), earlier.freshness)) {
-                Some((Reuse::Fresh, _)) => return Ok(Step::Done(Outcome::Unchanged(None).into())),
+                Some((Reuse::Fresh, _)) => return Ok(Step::Done(Outcome::Unchanged(None))),
                 Some((Reuse::Revalidate(conditions), freshness)) => Some((conditions, freshness)),
                 Some((Reuse::Never, _)) | None => None,
             };
@@ -189,7 +189,7 @@ impl<T: Transport> Downloader<T> {
                 request.earlier = None;
                 let renewed = freshness.renewed(&asked, &head);
                 renewed.map_or(Step::Again(0), |renewed| {
-                    Step::Done(Outcome::Unchanged(Some(renewed)).into())
+                    Step::Done(Outcome::Unchanged(Some(renewed.into())))
                 })
             } else if status == StatusCode::NOT_ACCEPTABLE && request.accept[0] != request.accept[1]
             {
@@ -222,7 +222,7 @@ impl<T: Transport> Downloader<T> {
                     body,
                     lease,
                 };
-                Ok(Step::Done(Outcome::Fetched(download).into()))
+                Ok(Step::Done(Outcome::Fetched(download.into())))
             }
             Some(Err(Stop::Failed(error))) => Err(error),
             Some(Err(Stop::NeedsMemory(_))) if lease.amount() >= self.budget.bodies.max_share() => {

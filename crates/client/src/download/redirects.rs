@@ -65,7 +65,7 @@ impl Redirects {
             .map(|(name, value)| format!("{name}={value}"))
             .collect();
         if !cookies.is_empty()
-            && let Ok(cookies) = cookies.join("; ").try_into()
+            && let Ok(cookies) = HeaderValue::from_bytes(cookies.join("; ").as_bytes())
         {
             headers.insert(COOKIE, cookies);
         }

@@ -78,7 +78,7 @@ async fn get(
 async fn fetched(script: Script) -> (Result<Download, ErrorKind>, usize) {
     let downloader = downloader(script, Budget::new(None));
     let download = get(&downloader, None).await.map(|outcome| match outcome {
-        Outcome::Fetched(download) => download,
+        Outcome::Fetched(download) => *download,
         Outcome::Unchanged(_) => panic!("there was no copy"),
     });
     (

@@ -43,8 +43,10 @@ impl FromStr for Domain {
                     .bytes()
                     .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
         };
+        // A word processor's quotes would pass for letters of an international name.
+        let is_quoted = name.contains(['‘', '’', '‚', '“', '”', '„', '«', '»']);
         match Host::parse(name) {
-            Ok(Host::Domain(name)) if name.split('.').all(is_label) => Ok(Self(name)),
+            Ok(Host::Domain(name)) if !is_quoted && name.split('.').all(is_label) => Ok(Self(name)),
             Ok(address @ (Host::Ipv4(_) | Host::Ipv6(_))) => Ok(Self(address.to_string())),
             _ => Err(
                 "expected one domain such as example.com, with no scheme, port, path or quotes"

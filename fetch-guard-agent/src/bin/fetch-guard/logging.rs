@@ -1,4 +1,7 @@
 //! The log on standard error: short lines for a person, JSON for a server.
+//!
+//! tracing-appender does not serve here. It bounds lines and not bytes, and a queue for as many
+//! lines as ours holds takes 0.6 MiB while it is empty.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
