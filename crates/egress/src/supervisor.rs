@@ -23,6 +23,11 @@ pub fn report_reload() {
     ask(RELOADED, &[]);
 }
 
+/// Returns once the kernel's rules match this host, as they do before any reply.
+pub(crate) fn catch_up() {
+    ask(PROXY, &[]);
+}
+
 /// The addresses of the upstream proxy that the kernel opens now.
 pub fn proxy_addresses() -> Option<Vec<SocketAddr>> {
     Some(ask_for_text(PROXY)?.lines().flat_map(str::parse).collect())

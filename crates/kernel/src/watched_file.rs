@@ -4,7 +4,7 @@ use std::os::unix::fs::MetadataExt;
 #[derive(Debug)]
 pub struct WatchedFile {
     path: &'static str,
-    seen: Option<(u64, i64, i64)>,
+    seen: Option<(u64, u64, i64, i64)>,
 }
 
 impl WatchedFile {
@@ -21,7 +21,8 @@ impl WatchedFile {
     /// Since the last look.
     pub fn has_changed(&mut self) -> bool {
         let file = std::fs::metadata(self.path).ok();
-        let version = file.map(|file| (file.ino(), file.ctime(), file.ctime_nsec()));
+        // With the size, since emptying a file and writing it can fall in one tick of its clock.
+        let version = file.map(|file| (file.ino(), file.size(), file.ctime(), file.ctime_nsec()));
         std::mem::replace(&mut self.seen, version) != version
     }
 }

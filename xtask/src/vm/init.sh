@@ -8,6 +8,9 @@ mount -t devtmpfs dev /dev
 mkdir /dev/pts
 mount -t devpts devpts /dev/pts
 ln -s /proc/self/fd /dev/fd
+ln -s fd/0 /dev/stdin
+ln -s fd/1 /dev/stdout
+ln -s fd/2 /dev/stderr
 chmod 1777 /tmp
 hostname guest
 

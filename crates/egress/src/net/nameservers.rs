@@ -15,13 +15,14 @@ use hickory_resolver::proto::rr::{Name, RecordType};
 
 use super::race::race;
 use crate::error::FetchError;
+use crate::supervisor;
 
 /// How long one family's addresses wait for the other's. Some nameservers never answer for AAAA,
 /// and an address that never arrived is never dialled.
 const SECOND_FAMILY_WAIT: Duration = Duration::from_secs(2);
 /// How long a nameserver has before the next one is asked too.
 const NAMESERVER_HEAD_START: Duration = Duration::from_secs(1);
-/// How long the supervisor or the node agent may take to open a new nameserver.
+/// How long a guard that we cannot ask, such as that of `run`, may take to open a new nameserver.
 const OPENING_WAIT: Duration = Duration::from_secs(2);
 
 pub(super) struct Nameservers {
@@ -80,6 +81,7 @@ impl Nameservers {
     fn clients(&self) -> Result<(Clients, Option<Instant>), NetError> {
         let (file, clients, changed) = &mut *self.state.lock().expect("no update panics");
         if file.refresh() {
+            supervisor::catch_up();
             *changed = Some(Instant::now());
         } else if let Some(clients) = clients {
             return Ok((clients.clone(), *changed));
