@@ -11,7 +11,7 @@ use crate::timing::percentile;
 use crate::tools::Tool;
 
 const PAGE_LENGTH: usize = 5000;
-const MOST_PAGES: usize = 100;
+const MAX_PAGES: usize = 100;
 const NOTICE: &str = "<error>Content truncated. Call the fetch tool with a start_index of ";
 /// From the last paragraph of [`ARTICLE`].
 const LAST_WORDS: &str = "binds less tightly than an arithmetic";
@@ -69,7 +69,7 @@ fn read(session: &mut Session, site: &Site, scheme: &str, article: &Input) -> Re
     let url = site.fresh_url(scheme, &format!("counted/{}", article.name));
     let (name, gets_before) = (session.tool.name(), site.counted_requests()?);
     let (mut whole, mut seconds, mut start) = (String::new(), 0.0, 0);
-    for calls in 1..=MOST_PAGES {
+    for calls in 1..=MAX_PAGES {
         let arguments = json!({"url": url, "max_length": PAGE_LENGTH, "start_index": start});
         let (reply, time) = session.call(json!({"name": "fetch", "arguments": arguments}))?;
         seconds += time;
