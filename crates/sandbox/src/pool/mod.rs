@@ -3,8 +3,10 @@
 //! A job starts with a small allowance of memory, which the kernel enforces. If that is too little,
 //! it gives everything back, waits for a larger one, and starts again.
 
+mod workers;
+
 use std::pin::pin;
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use fetch_guard_egress::share::{self, Lease, Pools};
@@ -20,10 +22,6 @@ use crate::profile::Profile;
 
 const MIB: usize = 1 << 20;
 const MAX_ALLOWANCE: usize = 1024 * MIB;
-/// An idle process gives its memory back after this long.
-const IDLE_LIFETIME: Duration = Duration::from_secs(5);
-/// A caller counts as at work for this long after a job.
-const AT_WORK: Duration = Duration::from_millis(500);
 /// When callers compete, a job that takes longer yields the cores to shorter ones.
 const SHORT_JOB: Duration = Duration::from_millis(20);
 
@@ -225,112 +223,6 @@ impl Pool {
                 Some(cause) => Attempt::Done(Err(self.failed(cause))),
                 None => Attempt::NeedsMemory,
             },
-        }
-    }
-
-    /// An idle process of this caller's, or a new one. A priority cannot be raised again, so
-    /// only a job that is `extra` to its caller's first gets one that was lowered.
-    async fn worker(
-        &self,
-        caller: &Caller,
-        allowance: usize,
-        is_extra: bool,
-    ) -> Result<Worker, FetchError> {
-        self.start_first().await;
-        let takes_any = !self.is_contended(caller);
-        let fits = |(worker, _): &(Worker, _)| {
-            allowance == self.usual
-                && worker.caller == *caller
-                && (takes_any || worker.is_demoted == is_extra)
-        };
-        loop {
-            let mut state = self.state();
-            let Some(position) = state.idle.iter().rposition(fits) else {
-                break;
-            };
-            let (mut worker, _) = state.idle.remove(position);
-            if worker.process.is_alive() {
-                return Ok(worker);
-            }
-        }
-        // A caller at work keeps its idle process, unless it holds as much as this one would.
-        let held_by = |caller: &Caller| self.budget.sandboxes.held_by(caller);
-        let is_spare = |(worker, since): &mut (Worker, Instant)| {
-            worker.caller == *caller
-                || since.elapsed() > AT_WORK
-                || held_by(&worker.caller) >= held_by(caller) + allowance
-        };
-        let end_oldest = || self.state().idle.extract_if(.., is_spare).next().is_some();
-        let memory = Arc::new(
-            self.budget
-                .sandboxes
-                .take_or_reclaim(caller, allowance, end_oldest)
-                .await,
-        );
-        let unused = self
-            .state()
-            .unused
-            .take_if(|process| allowance == self.usual && process.is_alive());
-        let process = match unused {
-            Some(process) => process,
-            None => self.start(allowance).await?,
-        };
-        if is_extra {
-            lower_priority(process.id());
-        }
-        Ok(Worker {
-            process,
-            caller: caller.clone(),
-            is_demoted: is_extra,
-            memory,
-        })
-    }
-
-    /// Notes that `caller` is at work, and says whether another was lately.
-    fn is_contended(&self, caller: &Caller) -> bool {
-        let [latest, other] = &mut self.state().recent;
-        if let Some(earlier) = latest
-            .replace((caller.clone(), Instant::now()))
-            .filter(|(earlier, _)| earlier != caller)
-        {
-            *other = Some(earlier);
-        }
-        other
-            .as_ref()
-            .is_some_and(|(_, when)| when.elapsed() < IDLE_LIFETIME)
-    }
-
-    async fn start(&self, allowance: usize) -> Result<Process, FetchError> {
-        let limit = if self.program.reports_lack_of_memory {
-            allowance
-        } else {
-            MAX_ALLOWANCE
-        };
-        Process::start(&self.program, self.profile, limit).await
-    }
-
-    /// An early job waits for this process, and does not start a second beside it.
-    async fn start_first(&self) {
-        // If it fails, the first job tries again and reports why.
-        let start = async || {
-            let process = self.start(self.usual).await.ok();
-            self.state().unused = process;
-        };
-        self.first_started.get_or_init(start).await;
-    }
-
-    async fn end_idle_processes(pool: Weak<Self>) {
-        if let Some(pool) = pool.upgrade() {
-            pool.start_first().await;
-        }
-        loop {
-            tokio::time::sleep(IDLE_LIFETIME).await;
-            let Some(pool) = pool.upgrade() else { return };
-            let mut state = pool.state();
-            state.unused = None;
-            state
-                .idle
-                .retain(|(_, since)| since.elapsed() < IDLE_LIFETIME);
         }
     }
 

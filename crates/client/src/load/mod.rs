@@ -1,7 +1,9 @@
 //! From a URL to a snapshot: robots.txt and the download, then the parser.
 
+mod keep;
+
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use fetch_guard_egress::share::Lease;
 use fetch_guard_egress::{
@@ -22,9 +24,8 @@ use crate::download::{
 };
 use crate::offload::Offload;
 use crate::robots::RobotsFiles;
-use crate::snapshot::{Key, Origin, Snapshot, Snapshots, Text};
+use crate::snapshot::{Key, Snapshot, Snapshots};
 use crate::status;
-use crate::view::{Document, Notice};
 
 const ACCEPT_MARKDOWN: &str =
     "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8";
@@ -250,89 +251,6 @@ impl Loader {
             reclaim: &|| self.robots.reclaim(caller),
         };
         self.parsers.convert(owner, conversion, body).await
-    }
-
-    async fn index(
-        &self,
-        caller: &Caller,
-        extracted: Extracted,
-        lease: Lease,
-    ) -> Result<Arc<Text>, FetchError> {
-        let (document, lease) = match extracted.text.len() > LONG_TEXT {
-            true => {
-                self.offload
-                    .run(caller, true, |_| (Document::new(extracted), lease))
-                    .await?
-            }
-            false => (Document::new(extracted), lease),
-        };
-        let (texts, weight) = (&self.downloader.budget.texts, document.weight());
-        let lease = if lease.resize(weight) {
-            lease
-        } else {
-            texts.charge(caller, weight)
-        };
-        Ok(Arc::new(Text::new(document, lease)))
-    }
-
-    /// With a `conversion`, the body is kept too if there is room for it.
-    fn snapshot(
-        &self,
-        key: &Key,
-        download: Download,
-        hops: Vec<Target>,
-        conversion: Option<Conversion>,
-        text: Arc<Text>,
-    ) -> Snapshot {
-        let Download {
-            final_url,
-            status,
-            headers,
-            freshness,
-            mut body,
-            lease: _until_it_is_kept,
-        } = download;
-        let urls = hops
-            .iter()
-            .map(|hop| hop.url().as_str().len() + 32 * hop.addresses().len() + 160);
-        let header_bytes = headers
-            .iter()
-            .map(|(name, value)| name.as_str().len() + value.len() + 160);
-        let weight = 1024
-            + key.url.as_str().len()
-            + 4 * final_url.as_str().len()
-            + urls.chain(header_bytes).sum::<usize>();
-        let lease = self.downloader.budget.texts.charge(&key.caller, weight);
-        let has_room = |_: &Conversion| {
-            let is_modest = body.bytes.len() < self.downloader.budget.texts.max_share() / 8;
-            let mut attempts = std::iter::from_fn(|| Some(lease.resize(weight + body.bytes.len())));
-            attempts.find(|&fits| fits || !(is_modest && self.robots.reclaim(&key.caller)))
-                == Some(true)
-        };
-        let conversion = conversion
-            .filter(has_room)
-            .inspect(|_| body.bytes.shrink_to_fit());
-        let notices = [
-            body.end_is_unproven.then_some(Notice::UnprovenEnd),
-            status::next_page(&headers, &final_url).map(Notice::NextPage),
-            status::spent_rate_limits(&headers).map(Notice::RateSpent),
-        ];
-        let origin = Origin {
-            status: status.as_u16(),
-            content_type: header_text(&headers, CONTENT_TYPE),
-            fetched_at: SystemTime::now(),
-            notices: notices.into_iter().flatten().collect(),
-            body: conversion.map(|conversion| (conversion, body.bytes)),
-            full_page_was_read: false.into(),
-            final_url,
-            hops,
-            lease,
-        };
-        Snapshot {
-            origin: Arc::new(origin),
-            freshness: Arc::new(freshness),
-            text,
-        }
     }
 
     async fn failure(
