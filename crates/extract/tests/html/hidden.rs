@@ -220,21 +220,3 @@ fn only_hidden_prose_is_mentioned() {
         "hidden text"
     ));
 }
-
-#[test]
-fn an_article_that_a_sheet_holds_back_for_its_script_stays() {
-    let text = "<p>Wanted, as the harbour dries out at low water and every visitor has to plan to arrive on the flood tide.</p>";
-    let article = |rule: &str, attributes: &str, count: usize| {
-        let body = text.repeat(count);
-        let html = format!(
-            "<style>{rule}{{display:none}}</style><article><h1>Tides</h1><div class=text {attributes}>{body}</div>\
-             <div class=extra><p>Secret</p></div></article><script src=meter.js></script>"
-        );
-        main_content(&html)
-    };
-    assert_text(&article(".text", "", 5), &["Wanted"], &[]);
-    assert_text(&article("article p", "", 5), &["Wanted"], &["Secret"]);
-    assert_text(&article(".text", "", 2), &[], &["Wanted"]);
-    assert_text(&article(".text", "hidden", 5), &[], &["Wanted"]);
-    assert_text(&article(".text", "role=dialog", 5), &[], &["Wanted"]);
-}

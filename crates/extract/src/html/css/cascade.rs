@@ -20,8 +20,6 @@ pub(in crate::html) struct Computed {
     pub inline: Effect,
     /// The means that a rule undoes in another state, such as on hover or with a further class.
     pub undone_elsewhere: u8,
-    /// Its own attributes hide it, whatever the sheets say.
-    pub is_hidden_by_markup: bool,
     /// It has a class, and the page's own sheets have a rule for none of them.
     pub has_unknown_class: bool,
 }
@@ -86,7 +84,6 @@ impl<'a> Cascade<'a> {
         };
         let (dom, names, index) = (self.dom, &self.matcher.names, &self.rules.index);
         presumed::add_markup(&mut style.effect, dom, node);
-        style.is_hidden_by_markup = style.effect.hides() | style.inline.hides() != 0;
         let id = names.id_of(dom, node);
         self.keys.clear();
         for own in [names.classes_of(node), id.as_slice()] {

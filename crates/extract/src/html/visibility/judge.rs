@@ -4,9 +4,8 @@ use super::count::Hidden;
 use super::frames::holds_no_content;
 use super::looks::{self, Setting};
 use super::rendered::{is_never_rendered, rendered_lengths};
-use super::withheld;
 use crate::html::css::{Cascade, Means, Property};
-use crate::html::dom::{Dom, Fate, Lengths, Look, NodeId};
+use crate::html::dom::{Dom, Fate, Look, NodeId};
 use crate::html::names::{Attr, Tag};
 use crate::html::openers::Openers;
 use crate::symbols::SymbolFont;
@@ -32,19 +31,9 @@ struct Inherited {
 }
 
 pub(in crate::html) fn judge(dom: &Dom) -> Verdict {
-    let rendered = rendered_lengths(dom);
-    let (verdict, hidden_by_rule) = judge_with(dom, &rendered, &[]);
-    match &withheld::body(dom, &hidden_by_rule, &verdict.fates, &rendered)[..] {
-        [] => verdict,
-        body => judge_with(dom, &rendered, body).0,
-    }
-}
-
-/// Shows the elements of `body`, and also returns those that only a sheet's rule takes off display.
-fn judge_with(dom: &Dom, rendered: &Lengths, body: &[NodeId]) -> (Verdict, Vec<NodeId>) {
     let mut cascade = Cascade::new(dom);
-    let mut openers = Openers::new(dom, rendered);
-    let mut hidden_by_rule = Vec::new();
+    let rendered = rendered_lengths(dom);
+    let mut openers = Openers::new(dom, &rendered);
     let page = looks::Sheets {
         has_unread: openers.has_unread_sheet,
         has_counters: cascade.has_counters(),
@@ -64,7 +53,7 @@ fn judge_with(dom: &Dom, rendered: &Lengths, body: &[NodeId]) -> (Verdict, Vec<N
         if tag.is_text() {
             if above.means != 0 && dom.own_length(node) > 0 {
                 fate = Fate::Drop;
-                verdict.hidden.add_subtree(dom, node, rendered);
+                verdict.hidden.add_subtree(dom, node, &rendered);
             } else if let (Tag::Text, Some(font)) = (tag, above.setting.font) {
                 verdict.in_symbol_font.push((node, font));
             }
@@ -77,12 +66,11 @@ fn judge_with(dom: &Dom, rendered: &Lengths, body: &[NodeId]) -> (Verdict, Vec<N
         } else {
             let style = cascade.compute(node, u64::from(above.means) | above.setting.inherited());
             // A hidden body is only ever waiting for its scripts.
-            let mut hides =
-                if matches!(tag, Tag::Html | Tag::Body) || body.binary_search(&node).is_ok() {
-                    0
-                } else {
-                    style.effect.hides()
-                };
+            let mut hides = if matches!(tag, Tag::Html | Tag::Body) {
+                0
+            } else {
+                style.effect.hides()
+            };
             // A class may restore the size or colour, by a rule that we can't see.
             if page.has_unread && dom.has(node, Attr::Class) {
                 above.means &= Means::VISIBILITY;
@@ -98,13 +86,10 @@ fn judge_with(dom: &Dom, rendered: &Lengths, body: &[NodeId]) -> (Verdict, Vec<N
                 // A cell that is merely unseen still holds its column.
                 let holds_place =
                     matches!(tag, Tag::Td | Tag::Th | Tag::Li) && hides & Means::DISPLAY == 0;
-                if hides & Means::DISPLAY != 0 && !style.is_hidden_by_markup {
-                    hidden_by_rule.push(node);
-                }
                 fate = if holds_place { Fate::Empty } else { Fate::Drop };
-                verdict.hidden.add_subtree(dom, node, rendered);
+                verdict.hidden.add_subtree(dom, node, &rendered);
             } else {
-                let (look, setting) = looks::of(dom, node, &style, above.setting, page, rendered);
+                let (look, setting) = looks::of(dom, node, &style, above.setting, page, &rendered);
                 if look != Look::default() && means & Means::VISIBILITY == 0
                     || look.has(Look::COLLAPSED)
                 {
@@ -125,5 +110,5 @@ fn judge_with(dom: &Dom, rendered: &Lengths, body: &[NodeId]) -> (Verdict, Vec<N
         };
     }
     verdict.hidden.may_remain = cascade.is_over_budget();
-    (verdict, hidden_by_rule)
+    verdict
 }

@@ -6,7 +6,6 @@ mod judge;
 mod looks;
 mod rendered;
 mod twins;
-mod withheld;
 
 use super::dom::{Dom, NodeId};
 use super::names::{Attr, Tag};
